@@ -1,0 +1,1 @@
+"""One cluster, immutable and indexed: nodes, pod shapes, workloads, budgets, node groups and settings."""

@@ -1,0 +1,1 @@
+"""Kubernetes as it is on the wire: objects, quantities, selectors, durations and versions."""

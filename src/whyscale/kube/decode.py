@@ -1,0 +1,137 @@
+"""From one object's JSON to its wire type, keeping only what the engine reads."""
+
+import sys
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from whyscale.kube.kinds import Kind
+from whyscale.kube.names import ANNOTATIONS_READ
+from whyscale.kube.objects.evidence import Program, ProgramHolder
+from whyscale.kube.objects.meta import Metadata, Object, Wire
+from whyscale.kube.objects.pods import PodObject, PodSpec, Volume
+from whyscale.kube.objects.scheduling import NodeAffinity
+from whyscale.kube.objects.workloads import Workload
+
+Json: TypeAlias = bytes | memoryview | msgspec.Raw
+T = TypeVar("T")
+
+_POD_CONDITIONS_READ = ("Ready", "PodScheduled", "PodResizePending")
+_encode = msgspec.json.Encoder().encode
+
+
+class Header(Wire):
+    api_version: str | None = None
+    kind: str | None = None
+
+
+read_header = msgspec.json.Decoder(Header).decode
+
+
+@cache
+def _decoder(wire_type: type[Any]) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(wire_type)
+
+
+def without_nulls(value: Any) -> Any:
+    """To Go's decoder a null field is an absent one, and a null label or annotation is an empty string."""
+    if isinstance(value, list):
+        return [without_nulls(item) for item in value if item is not None]
+    if not isinstance(value, dict):
+        return value
+    for key in ("labels", "annotations", "matchLabels", "nodeSelector"):
+        if isinstance(texts := value.get(key), dict):
+            value[key] = {name: "" if text is None else text for name, text in texts.items()}
+    return {key: without_nulls(item) for key, item in value.items() if item is not None}
+
+
+def decode(raw: Json, wire_type: type[T]) -> T:
+    """Raises msgspec.ValidationError."""
+    try:
+        decoded: T = _decoder(wire_type).decode(raw)
+    except msgspec.ValidationError:
+        decoded = msgspec.convert(without_nulls(msgspec.json.decode(raw)), wire_type)
+    return decoded
+
+
+def decode_object(raw: Json, kind: Kind, api_version: str) -> Object:
+    """Raises msgspec.ValidationError."""
+    if kind.upgrade:
+        try:
+            upgraded = kind.upgrade({"apiVersion": api_version} | without_nulls(msgspec.json.decode(raw)))
+        except (AttributeError, TypeError) as error:
+            raise msgspec.ValidationError("a field has the wrong form (is it indented wrongly?)") from error
+        found = msgspec.convert(upgraded, kind.type)
+    else:
+        found = decode(raw, kind.type)
+    found.kind = kind.name
+    found.api_version = sys.intern(found.api_version or api_version or kind.api_versions[0])
+    _trim_annotations(found.metadata)
+    return found
+
+
+def autoscaler_programs(found: Object, raw: Json) -> tuple[Program, ...]:
+    """The command lines of a pod or workload that may be a node autoscaler or a descheduler."""
+    if not isinstance(found, PodObject | Workload):
+        return ()
+    for container in (found.spec if isinstance(found, PodObject) else found.template.spec).containers:
+        called = container.name + container.image
+        if "autoscaler" in called or "karpenter" in called or "descheduler" in called:
+            spec = decode(raw, ProgramHolder).spec
+            return (spec.template.spec if spec.template else spec).containers
+    return ()
+
+
+def as_manifest(found: Object) -> dict[str, Any]:
+    """The object as plain data, in the form that it was read from."""
+    manifest: dict[str, Any] = msgspec.json.decode(_encode(found))
+    if isinstance(found, PodObject) and found.node_name:
+        manifest["spec"]["nodeName"] = manifest.pop("nodeName")
+    if found.kind == "ReplicationController":
+        manifest["spec"]["selector"] = manifest["spec"]["selector"].get("matchLabels", {})
+    return manifest
+
+
+def _trim_annotations(metadata: Metadata) -> None:
+    if annotations := metadata.annotations:
+        metadata.annotations = {key: value for key, value in annotations.items() if key.startswith(ANNOTATIONS_READ)}
+
+
+class Sharing:
+    """Makes replicas share their equal parts, which saves memory and lets later layers cache by identity."""
+
+    def __init__(self) -> None:
+        self._maps: dict[bytes, Any] = {}
+        self._specs: dict[bytes, PodSpec] = {}
+        self._owners: dict[Any, Any] = {}
+        self._statuses: dict[bytes, Any] = {}
+
+    def share(self, found: Object) -> None:
+        metadata = found.metadata
+        metadata.labels = self._maps.setdefault(_encode(metadata.labels), metadata.labels)
+        metadata.annotations = self._maps.setdefault(_encode(metadata.annotations), metadata.annotations)
+        if isinstance(found, PodObject):
+            self._share_pod(found)
+        elif isinstance(found, Workload):
+            template = found.template
+            _trim_annotations(template.metadata)
+            template.spec = self._specs.setdefault(_encode(template.spec), template.spec)
+
+    def _share_pod(self, pod: PodObject) -> None:
+        metadata, spec, status = pod.metadata, pod.spec, pod.status
+        metadata.generate_name = ""
+        metadata.owner_references = self._owners.setdefault(metadata.owner_references, metadata.owner_references)
+        pod.node_name, spec.node_name = sys.intern(spec.node_name), ""
+        # Token volumes have a random name in each pod, and like ConfigMaps and Secrets they decide nothing.
+        spec.volumes = tuple([volume for volume in spec.volumes if volume != Volume(volume.name)])
+        if pod.node_name and (owner := metadata.controller) and owner.kind == "DaemonSet":
+            # Its affinity names its own node, and it is never placed again.
+            spec.affinity = replace(spec.affinity, node_affinity=NodeAffinity())
+        pod.spec = self._specs.setdefault(_encode(spec), spec)
+        status.conditions = tuple([found for found in status.conditions if found.type in _POD_CONDITIONS_READ])
+        if containers := status.container_statuses:
+            status.container_statuses = self._statuses.setdefault(_encode(containers), containers)
+        if containers := status.init_container_statuses:
+            status.init_container_statuses = self._statuses.setdefault(_encode(containers), containers)

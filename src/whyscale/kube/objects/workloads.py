@@ -1,0 +1,77 @@
+"""Controllers of pods. One type serves every built-in kind, since the engine asks them all the same questions."""
+
+from typing import Any
+
+from msgspec import field
+
+from whyscale.kube.objects.meta import Count, LabelSelector, Metadata, Object, Wire
+from whyscale.kube.objects.pods import PodTemplate, Present
+from whyscale.kube.objects.storage import PersistentVolumeClaim
+
+
+class OwnedSpec(Wire):
+    replicas: Present | None = field(default=None, name="f:replicas")
+
+
+class OwnedFields(Wire):
+    spec: OwnedSpec | None = field(default=None, name="f:spec")
+
+
+class FieldManager(Wire):
+    """An entry of `managedFields`, cut down to who owns `spec.replicas`."""
+
+    manager: str = ""
+    operation: str = ""
+    subresource: str = ""
+    fields_v1: OwnedFields | None = None
+
+
+class WorkloadMetadata(Metadata):
+    managed_fields: tuple[FieldManager, ...] = ()
+
+
+class WorkloadSpec(Wire):
+    replicas: Count | None = None
+    parallelism: Count | None = None
+    selector: LabelSelector | None = None
+    template: PodTemplate | None = None
+    volume_claim_templates: tuple[PersistentVolumeClaim, ...] = ()
+    job_template: "JobTemplate | None" = None
+
+
+class JobTemplate(Wire):
+    spec: WorkloadSpec
+
+
+class WorkloadStatus(Wire):
+    replicas: Count = 0
+
+
+class Workload(Object, kw_only=True):
+    metadata: WorkloadMetadata
+    spec: WorkloadSpec
+    status: WorkloadStatus | None = None
+
+    def __post_init__(self) -> None:
+        spec = self.spec.job_template.spec if self.spec.job_template else self.spec
+        if spec.template is None or not spec.template.spec.containers:
+            raise ValueError("it has no pod template with containers (is it a patch, or indented wrongly?)")
+
+    @property
+    def template(self) -> PodTemplate:
+        template = (self.spec.job_template.spec if self.spec.job_template else self.spec).template
+        assert template is not None
+        return template
+
+    @property
+    def replicas(self) -> int:
+        return 1 if self.spec.replicas is None else self.spec.replicas
+
+
+def upgrade_replication_controller(controller: dict[str, Any]) -> dict[str, Any]:
+    """Its selector is a plain map, and defaults to the template's labels."""
+    spec = controller.get("spec", {})
+    selector = spec.get("selector") or spec.get("template", {}).get("metadata", {}).get("labels", {})
+    if not isinstance(selector.get("matchLabels"), dict):
+        spec["selector"] = {"matchLabels": selector}
+    return controller
