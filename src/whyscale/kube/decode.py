@@ -1,7 +1,6 @@
 """From one object's JSON to its wire type, keeping only what the engine reads."""
 
 import sys
-from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -30,11 +29,6 @@ class Header(Wire):
 read_header = msgspec.json.Decoder(Header).decode
 
 
-@cache
-def _decoder(wire_type: type[Any]) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(wire_type)
-
-
 def without_nulls(value: Any) -> Any:
     """To Go's decoder a null field is an absent one, and a null label or annotation is an empty string."""
     if isinstance(value, list):
@@ -50,10 +44,9 @@ def without_nulls(value: Any) -> Any:
 def decode(raw: Json, wire_type: type[T]) -> T:
     """Raises msgspec.ValidationError."""
     try:
-        decoded: T = _decoder(wire_type).decode(raw)
+        return msgspec.json.decode(raw, type=wire_type)
     except msgspec.ValidationError:
-        decoded = msgspec.convert(without_nulls(msgspec.json.decode(raw)), wire_type)
-    return decoded
+        return msgspec.convert(without_nulls(msgspec.json.decode(raw)), wire_type)
 
 
 def decode_object(raw: Json, kind: Kind, api_version: str) -> Object:

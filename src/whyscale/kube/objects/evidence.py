@@ -2,15 +2,15 @@
 
 from msgspec import field
 
-from whyscale.kube.objects.meta import Condition, Object, ObjectReference, Wire
+from whyscale.kube.objects.meta import Condition, Object, ObjectReference, Value, Wire
 from whyscale.kube.times import Time
 
 
-class EventSource(Wire, frozen=True):
+class EventSource(Value, frozen=True):
     component: str = ""
 
 
-class EventSeries(Wire, frozen=True):
+class EventSeries(Value, frozen=True):
     count: int = 0
     last_observed_time: Time | None = None
 
@@ -51,7 +51,7 @@ class Event(Object):
         return latest or self.event_time or self.metadata.creation_timestamp
 
 
-class AutoscalerData(Wire, frozen=True):
+class AutoscalerData(Value, frozen=True):
     """The keys of Cluster Autoscaler's two ConfigMaps. No other ConfigMap data is ever decoded."""
 
     status: str = ""
@@ -62,7 +62,7 @@ class ConfigMap(Object):
     data: AutoscalerData = AutoscalerData()
 
 
-class ApiServiceStatus(Wire, frozen=True):
+class ApiServiceStatus(Value, frozen=True):
     conditions: tuple[Condition, ...] = ()
 
 

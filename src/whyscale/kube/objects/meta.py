@@ -13,6 +13,10 @@ class Wire(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
     """Wire objects are trees, so the garbage collector need not track them. Never change one after it is read."""
 
 
+class Value(msgspec.Struct, rename="camel", omit_defaults=True, gc=False, frozen=True):
+    """A wire object that can serve as a default or as a key."""
+
+
 class Ref(NamedTuple):
     kind: str
     namespace: str
@@ -26,7 +30,7 @@ class Ref(NamedTuple):
         return f"{self.kind}/{self.key}"
 
 
-class OwnerReference(Wire, frozen=True):
+class OwnerReference(Value, frozen=True):
     kind: str
     name: str
     api_version: str = ""
@@ -73,7 +77,7 @@ class ObjectReference(Wire):
     uid: str = ""
 
 
-class Expression(Wire, frozen=True):
+class Expression(Value, frozen=True):
     key: str
     operator: str
     values: tuple[str, ...] = ()

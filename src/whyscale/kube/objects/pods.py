@@ -2,13 +2,13 @@
 
 from msgspec import field
 
-from whyscale.kube.objects.meta import Condition, Metadata, Object, Wire
+from whyscale.kube.objects.meta import Condition, Metadata, Object, Value, Wire
 from whyscale.kube.objects.scheduling import Affinity, Toleration, TopologySpreadConstraint
 from whyscale.kube.quantity import Quantity, validate
 from whyscale.kube.times import Time
 
 
-class Requirements(Wire, frozen=True):
+class Requirements(Value, frozen=True):
     requests: dict[str, Quantity] = {}
     limits: dict[str, Quantity] = {}
 

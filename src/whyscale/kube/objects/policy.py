@@ -4,7 +4,7 @@ import re
 
 from msgspec import field
 
-from whyscale.kube.objects.meta import LabelSelector, Object, Wire
+from whyscale.kube.objects.meta import LabelSelector, Object, Value, Wire
 from whyscale.kube.objects.scheduling import Toleration
 from whyscale.kube.quantity import Quantity, validate
 
@@ -56,7 +56,7 @@ class Limit(Wire):
             validate(quantities)
 
 
-class LimitRangeSpec(Wire, frozen=True):
+class LimitRangeSpec(Value, frozen=True):
     limits: tuple[Limit, ...] = ()
 
 

@@ -2,13 +2,13 @@
 
 from msgspec import field
 
-from whyscale.kube.objects.meta import Expression, LabelSelector, Wire
+from whyscale.kube.objects.meta import Expression, LabelSelector, Value, Wire
 
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 _PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 
-class Taint(Wire, frozen=True):
+class Taint(Value, frozen=True):
     key: str
     value: str = ""
     effect: str = ""
@@ -17,7 +17,7 @@ class Taint(Wire, frozen=True):
         return f"{self.key}={self.value}:{self.effect}" if self.value else f"{self.key}:{self.effect}"
 
 
-class Toleration(Wire, frozen=True):
+class Toleration(Value, frozen=True):
     key: str = ""
     operator: str = ""
     value: str = ""
@@ -30,21 +30,21 @@ class Toleration(Wire, frozen=True):
         return self.operator == "Exists" or (self.operator in ("", "Equal") and self.value == taint.value)
 
 
-class NodeSelectorTerm(Wire, frozen=True):
+class NodeSelectorTerm(Value, frozen=True):
     match_expressions: tuple[Expression, ...] = ()
     match_fields: tuple[Expression, ...] = ()
 
 
-class NodeSelector(Wire, frozen=True):
+class NodeSelector(Value, frozen=True):
     node_selector_terms: tuple[NodeSelectorTerm, ...] = ()
 
 
-class PreferredNodeTerm(Wire, frozen=True):
+class PreferredNodeTerm(Value, frozen=True):
     weight: int = 0
     preference: NodeSelectorTerm = NodeSelectorTerm()
 
 
-class NodeAffinity(Wire, frozen=True):
+class NodeAffinity(Value, frozen=True):
     required: NodeSelector | None = field(default=None, name=_REQUIRED)
     preferred: tuple[PreferredNodeTerm, ...] = field(default=(), name=_PREFERRED)
 
@@ -63,12 +63,12 @@ class PreferredPodTerm(Wire):
     weight: int = 0
 
 
-class PodAffinity(Wire, frozen=True):
+class PodAffinity(Value, frozen=True):
     required: tuple[PodAffinityTerm, ...] = field(default=(), name=_REQUIRED)
     preferred: tuple[PreferredPodTerm, ...] = field(default=(), name=_PREFERRED)
 
 
-class Affinity(Wire, frozen=True):
+class Affinity(Value, frozen=True):
     node_affinity: NodeAffinity = NodeAffinity()
     pod_affinity: PodAffinity = PodAffinity()
     pod_anti_affinity: PodAffinity = PodAffinity()

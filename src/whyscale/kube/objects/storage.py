@@ -2,13 +2,13 @@
 
 from msgspec import field
 
-from whyscale.kube.objects.meta import LabelSelector, Object, ObjectReference, Wire
+from whyscale.kube.objects.meta import LabelSelector, Object, ObjectReference, Value, Wire
 from whyscale.kube.objects.pods import Disk, Present, Requirements
 from whyscale.kube.objects.scheduling import NodeSelector
 from whyscale.kube.quantity import Quantity, nano, validate
 
 
-class Phase(Wire, frozen=True):
+class Phase(Value, frozen=True):
     phase: str = ""
 
 
@@ -31,7 +31,7 @@ class CsiSource(Wire):
     volume_handle: str = ""
 
 
-class VolumeNodeAffinity(Wire, frozen=True):
+class VolumeNodeAffinity(Value, frozen=True):
     required: NodeSelector | None = None
 
 
@@ -73,7 +73,7 @@ class StorageClass(Object):
     allowed_topologies: tuple[TopologyTerm, ...] = ()
 
 
-class AttachLimit(Wire, frozen=True):
+class AttachLimit(Value, frozen=True):
     count: int | None = None
 
 
@@ -82,7 +82,7 @@ class NodeDriver(Wire):
     allocatable: AttachLimit = AttachLimit()
 
 
-class CsiNodeSpec(Wire, frozen=True):
+class CsiNodeSpec(Value, frozen=True):
     drivers: tuple[NodeDriver, ...] = ()
 
 
@@ -90,7 +90,7 @@ class CsiNode(Object):
     spec: CsiNodeSpec = CsiNodeSpec()
 
 
-class CsiDriverSpec(Wire, frozen=True):
+class CsiDriverSpec(Value, frozen=True):
     storage_capacity: bool = False
 
 
@@ -109,11 +109,11 @@ class CsiStorageCapacity(Object):
             nano(size or 0)
 
 
-class AttachmentSource(Wire, frozen=True):
+class AttachmentSource(Value, frozen=True):
     persistent_volume_name: str = ""
 
 
-class AttachmentSpec(Wire, frozen=True):
+class AttachmentSpec(Value, frozen=True):
     attacher: str = ""
     node_name: str = ""
     source: AttachmentSource = AttachmentSource()
