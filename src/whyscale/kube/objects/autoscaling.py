@@ -85,12 +85,16 @@ class HpaSpec(Wire):
     behavior: Behavior | None = None
 
 
+class HpaCondition(Condition):
+    message: str = ""
+
+
 class HpaStatus(Wire):
     current_replicas: int | None = None
     desired_replicas: int | None = None
     last_scale_time: Time | None = None
     current_metrics: tuple[Metric, ...] = ()
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[HpaCondition, ...] = ()
 
 
 class Hpa(Object, kw_only=True):
