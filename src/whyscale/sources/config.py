@@ -1,0 +1,99 @@
+"""Reads the settings file."""
+
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from whyscale.cluster.config import Config
+from whyscale.errors import UsageError, did_you_mean
+from whyscale.sources.files.limits import MAX_OBJECT_BYTES, past_limit
+from whyscale.sources.files.opening import open_text, shown
+
+
+class _Unquoted(str):
+    """A scalar as it was typed. Its key decides what it means: 1.30 is a version here and a price there."""
+
+
+def read_config(path: str) -> Config:
+    """YAML or JSON. Raises InputError when the file cannot be read, and UsageError when a setting is wrong."""
+    with open_text(path, errors="strict") as stream:
+        text = stream.read(MAX_OBJECT_BYTES + 1)
+    if len(text) > MAX_OBJECT_BYTES:
+        raise past_limit(shown(path), "a settings file", MAX_OBJECT_BYTES)
+    try:
+        stated = _parse(text)
+        if isinstance(stated, dict) and "apiVersion" in stated and "kind" in stated:
+            raise ValueError("it holds Kubernetes objects, not settings; pass it with -f instead")
+        if not isinstance(stated, dict | None):
+            raise ValueError("settings are a mapping, with keys such as `clusterAutoscaler` and `nodeGroups`")
+        return msgspec.convert(_conform(stated or {}, inspect.type_info(Config), ""), Config)
+    except (ValueError, RecursionError) as error:
+        problem = str(error).replace("`$.", "`")
+        raise UsageError(f"{shown(path)}: {problem}{'' if problem.endswith(('.', '?')) else '.'}") from error
+
+
+def _parse(text: str) -> Any:
+    try:
+        return msgspec.json.Decoder(float_hook=_Unquoted).decode(text)
+    except msgspec.DecodeError:
+        from whyscale.kube.yaml import load_yaml
+
+        return load_yaml(text, _Unquoted)
+
+
+def _conform(value: Any, wanted: inspect.Type, path: str) -> Any:
+    """Checks keys, drops nulls and gives scalars their meaning. Wrong types are left for msgspec to report."""
+    if isinstance(wanted, inspect.UnionType):
+        options = [option for option in wanted.types if not isinstance(option, inspect.NoneType)]
+        wanted = options[0] if len(options) == 1 else inspect.AnyType()
+    if isinstance(value, list):
+        return [_conform(item, getattr(wanted, "item_type", wanted), f"{path}[{i}]") for i, item in enumerate(value)]
+    if isinstance(value, dict):
+        entries = {
+            str(key): _conform(item, _type_of(key, wanted, path), f"{path}.{key}".lstrip("."))
+            for key, item in value.items()
+        }
+        if isinstance(wanted, inspect.StructType):
+            return {key: item for key, item in entries.items() if item is not None}
+        return entries
+    if value is None or (isinstance(value, _Unquoted) and value in ("", "~", "null", "Null", "NULL")):
+        return None
+    if isinstance(wanted, inspect.DateTimeType):
+        return _time(str(value), path)
+    if isinstance(wanted, inspect.StrType):
+        return str(value).lower() if isinstance(value, bool) else str(value)
+    return _meaning(value) if isinstance(value, _Unquoted) else value
+
+
+def _meaning(text: _Unquoted) -> Any:
+    try:
+        return msgspec.json.decode(str(text), type=int | float)
+    except msgspec.DecodeError:
+        from whyscale.kube.yaml import plain_scalar
+
+        return plain_scalar(str(text))
+
+
+def _type_of(key: str, holder: inspect.Type, path: str) -> inspect.Type:
+    if not isinstance(holder, inspect.StructType):
+        return holder.value_type if isinstance(holder, inspect.DictType) else inspect.AnyType()
+    types = {field.encode_name: field.type for field in holder.fields}
+    if key in types:
+        return types[key]
+    # A Node given as a template has many fields that nothing reads, so only a near miss is an error there.
+    if not holder.forbid_unknown_fields and not get_close_matches(key, types, cutoff=0.85):
+        return inspect.AnyType()
+    hint = did_you_mean(key, types) or f" The keys there are {', '.join(types)}."
+    raise ValueError(f"unknown key {key!r} {f'in `{path}`' if path else 'at the top level'}.{hint}")
+
+
+def _time(text: str, path: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError(f"`{path}` is {text!r}, which is not a time (write it like 2026-03-02T12:00:00Z)") from None
+    # YAML defines a timestamp without a zone as UTC.
+    return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,0 +1,87 @@
+"""Which files of a folder are worth opening, and what their paths say about them."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from whyscale.errors import InputError
+from whyscale.kube.kinds import KINDS
+from whyscale.sources.files.opening import STDIN
+
+_DATA_SUFFIXES = (".json", ".yaml", ".yml")
+_TEXT_SUFFIXES = ("", ".txt", ".out", ".dump", ".jsonl", ".ndjson")
+
+# troubleshoot.sh names a file or folder after a resource's plural, but for these.
+_BUNDLE_KINDS = {kind.plural: kind.name for kind in reversed(KINDS.values())} | {
+    "pvs": "PersistentVolume",
+    "pvcs": "PersistentVolumeClaim",
+    "storage-classes": "StorageClass",
+    "pod-disruption-budgets": "PodDisruptionBudget",
+}
+_BUNDLE = re.compile(r"/cluster-resources/([a-z-]+?)(?:(-errors)|/([^/]+))?\.json$")
+_MUST_GATHER = re.compile(r"/namespaces/([^/]+)/(?:(?:core|apps|batch|autoscaling|policy)/\w+|pods/([^/]+)/\2)\.yaml$")
+
+
+class File(NamedTuple):
+    path: str
+    named: bool
+    """By the user, rather than found in a folder."""
+    kind: str = ""
+    """Of its objects, in a support bundle, where old releases leave the kind out."""
+    namespace: str = ""
+    """In a bundle that has a file for each namespace."""
+    holds_errors: bool = False
+    is_must_gather: bool = False
+
+    @property
+    def named_as_data(self) -> bool:
+        return _suffix(self.path) in _DATA_SUFFIXES
+
+
+def files_at(path: str) -> list[File]:
+    """Sorted by path. Hidden files and links to folders are left out."""
+    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path takes "" for ".", and raises on a long name)
+        return [_described(path, named=True)]
+    found = []
+    for folder, subfolders, names in os.walk(path, onerror=_unreadable):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".") and name != "node_modules"]
+        for name in names:
+            file, suffix = Path(folder, name), _suffix(name)
+            # A dangling link named as data is kept, to be reported.
+            wanted = (
+                suffix in _TEXT_SUFFIXES + _DATA_SUFFIXES
+                if file.is_file()
+                else not file.exists() and suffix in _DATA_SUFFIXES
+            )
+            if wanted and not name.startswith("."):
+                found.append(str(file))
+    return [_described(file, named=False) for file in sorted(found)]
+
+
+def short_name(path: str) -> str:
+    """`dumps/prod.json.gz` is `prod`, and `prod/cluster.json` is too."""
+    if path == STDIN or path.startswith(("/dev/", "/proc/")):
+        return "stdin"
+    whole = Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would follow links)
+    if whole.is_dir():
+        return whole.name
+    stem = whole.name.removesuffix(".gz").removesuffix(_suffix(path))
+    return Path(path).parent.name or stem if stem == "cluster" else stem
+
+
+def _described(path: str, named: bool) -> File:
+    whole = Path(path).absolute().as_posix()
+    if (place := _BUNDLE.search(whole)) and place[1] in _BUNDLE_KINDS:
+        return File(path, named, _BUNDLE_KINDS[place[1]], place[3] or "", holds_errors=bool(place[2]))
+    if place := _MUST_GATHER.search(whole):
+        return File(path, named, namespace=place[1], is_must_gather=True)
+    return File(path, named)
+
+
+def _suffix(path: str) -> str:
+    return Path(path.lower().removesuffix(".gz")).suffix
+
+
+def _unreadable(error: OSError) -> NoReturn:
+    raise InputError(f"{error.filename}: the folder cannot be read ({error.strerror}).") from error

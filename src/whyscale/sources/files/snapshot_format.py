@@ -1,0 +1,60 @@
+"""What a snapshot records about itself, as annotations on its `List`."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from whyscale.errors import InputError
+from whyscale.kube.inventory import Unread
+from whyscale.kube.times import Time, unix
+
+CURRENT_FORMAT = 1
+
+FORMAT = "whyscale.io/format"
+CAPTURED_AT = "whyscale.io/captured-at"
+"""RFC 3339."""
+NAME = "whyscale.io/name"
+SERVER_VERSION = "whyscale.io/server-version"
+LISTED = "whyscale.io/listed"
+"""Kinds, separated by commas."""
+ONLY_NAMESPACES = "whyscale.io/only-namespaces"
+"""Names, separated by commas. Absent when pods were read everywhere."""
+UNREAD = "whyscale.io/unread"
+"""A JSON list of [kind, cause, detail]."""
+
+
+class Capture(NamedTuple):
+    name: str
+    server_version: str
+    captured_at: float | None
+    listed: frozenset[str]
+    only_namespaces: frozenset[str] | None
+    unread: list[Unread]
+
+
+def read_capture(annotations: dict[str, str], source: str) -> Capture | None:
+    """None for a `List` that is not a snapshot."""
+    if FORMAT not in annotations:
+        return None
+    if annotations[FORMAT] != str(CURRENT_FORMAT):
+        raise InputError(
+            f"{source}: this snapshot has format {annotations[FORMAT]!r}, and this release reads only up to "
+            f"format {CURRENT_FORMAT}; upgrade whyscale."
+        )
+    try:
+        time = msgspec.convert(annotations.get(CAPTURED_AT) or None, Time | None)
+        unread = msgspec.json.decode(annotations.get(UNREAD) or "[]", type=list[Unread])
+    except msgspec.DecodeError as error:
+        raise InputError(f"{source}: the snapshot's annotations are damaged ({error}); take it again.") from error
+    return Capture(
+        name=annotations.get(NAME, ""),
+        server_version=annotations.get(SERVER_VERSION, ""),
+        captured_at=unix(time),
+        listed=_names(annotations.get(LISTED, "")),
+        only_namespaces=_names(annotations[ONLY_NAMESPACES]) if ONLY_NAMESPACES in annotations else None,
+        unread=unread,
+    )
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.replace(",", " ").split())
