@@ -57,7 +57,8 @@ class ClusterAutoscaler:
     UTILIZATION_COUNTS_EFFECTIVE_REQUESTS = Since("1.29")
     UTILIZATION_COUNTS_RESIZES = Since("1.33")
     THRESHOLD_IS_ELIGIBLE = Since("1.35", "1.34.3", "1.33.4", "1.32.6")
-    AMD_GPUS = Since("1.35", "1.34.2")
+    AMD_AND_GAUDI_GPUS = Since("1.35", "1.34.3")
+    INTEL_GPUS = Since("1.35")
 
     # Drain rules.
     SKIPS_LONG_TERMINATING = Since("1.21")
