@@ -1,0 +1,22 @@
+"""What keeps a node, with the evidence."""
+
+import msgspec
+
+from whyscale.cluster.pod import Pod
+from whyscale.cluster_autoscaler.reasons import PodReason, Reason
+from whyscale.scheduler.refusal import Refusal
+
+
+class Blocker(msgspec.Struct, frozen=True, gc=False):
+    reason: Reason
+    pod_reason: PodReason | None = None
+    pod: Pod | None = None
+    names: tuple[str, ...] = ()
+    """The volumes, budgets, controller, group or resource that the reason is about."""
+    actual: float | None = None
+    limit: float | None = None
+    """With `actual`, the two sides of the test that failed: sizes, utilizations, replicas or ages."""
+    refusals: tuple[Refusal, ...] = ()
+    """Why the other nodes refuse `pod`."""
+    crowded_out: bool = False
+    """`pod` would fit elsewhere, but not once its neighbours have moved."""

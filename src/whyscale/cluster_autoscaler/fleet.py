@@ -1,0 +1,149 @@
+"""The autoscaler's view of the nodes: a placement, plus each node's group and readiness and each group's size."""
+
+from collections import Counter
+from typing import Any, TypeVar
+
+from whyscale.cluster.flags import AutoscalerFlags
+from whyscale.cluster.node import Node
+from whyscale.cluster.settings import NodeGroup
+from whyscale.cluster_autoscaler.drain import DrainRules
+from whyscale.cluster_autoscaler.readiness import Readiness, is_being_deleted, readiness, too_many_unready
+from whyscale.cluster_autoscaler.templates import Template, template_of
+from whyscale.kube.quantity import CPU, MEMORY
+from whyscale.scheduler.node_table import Mask, positions
+from whyscale.scheduler.placement import Placement
+
+K = TypeVar("K")
+
+
+class Fleet:
+    """Changes made through it are undone with the placement's trials."""
+
+    def __init__(self, placement: Placement) -> None:
+        self.placement = placement
+        self.cluster = cluster = placement.cluster
+        self.autoscaler = autoscaler = cluster.settings.autoscaler
+        self.version = autoscaler.version
+        self.drain = DrainRules(cluster, autoscaler.flags, cluster.settings.now)
+        """Holds the flags and the time too. Replace it to ask about others."""
+        self.groups = {group.name: group for group in autoscaler.groups}
+        self.sizes = {group.name: max(group.target or 0, len(group.nodes)) for group in autoscaler.groups}
+        """Target sizes, which count nodes that are still on their way."""
+        self.group_name = {
+            at: group.name for at, node in enumerate(cluster.nodes) if (group := cluster.group_of.get(node.name))
+        }
+        self.readiness = {
+            at: readiness(node, autoscaler.flags, autoscaler.version, self.now) for at, node in enumerate(cluster.nodes)
+        }
+        """Of the nodes that exist."""
+        self.not_destinations = {at: None for at, node in enumerate(cluster.nodes) if is_being_deleted(node, self.now)}
+        """Nodes that are on their way in or out. A dict, as an ordered set."""
+        self.capacity = Counter({CPU: sum(map(cores, cluster.nodes)), MEMORY: sum(map(memory, cluster.nodes))})
+        """Whole cores and bytes, over the nodes that exist and are not being deleted."""
+        for at in self.not_destinations:
+            self.capacity.subtract({CPU: cores(cluster.nodes[at]), MEMORY: memory(cluster.nodes[at])})
+        self._templates: dict[str, Template | None] = {}
+        self._serial = {"nodes": 0}
+
+    @property
+    def flags(self) -> AutoscalerFlags:
+        return self.drain.flags
+
+    @property
+    def now(self) -> float:
+        return self.drain.now
+
+    def node(self, at: int) -> Node:
+        return self.placement.table.nodes[at]
+
+    def group_of(self, at: int) -> NodeGroup | None:
+        return self.groups.get(self.group_name.get(at, ""))
+
+    def template(self, group: NodeGroup) -> Template | None:
+        if group.name not in self._templates:
+            self._templates[group.name] = template_of(self.placement, group)
+        return self._templates[group.name]
+
+    def schedulable(self) -> Mask:
+        """Unlike the scheduler, the autoscaler puts nothing on a cordoned node, whatever the pod tolerates."""
+        return self.placement.present & ~self.placement.table.cordoned
+
+    def destinations(self) -> Mask:
+        """Where a drained pod may go."""
+        nodes = self.schedulable()
+        nodes[list(self.not_destinations)] = False
+        return nodes
+
+    def count(self, state: Readiness, group: NodeGroup | None = None) -> int:
+        return sum(
+            found is state and (group is None or self.group_name.get(at) == group.name)
+            for at, found in self.readiness.items()
+        )
+
+    def ready_nodes(self) -> list[int]:
+        return [at for at in positions(self.schedulable()) if self.readiness.get(at) is Readiness.READY]
+
+    def is_unhealthy(self) -> bool:
+        return too_many_unready(self.count(Readiness.UNREADY), len(self.readiness), self.flags)
+
+    def reserve(self, group: NodeGroup, count: int) -> range:
+        """Positions for future nodes of a group that has a template."""
+        template, first = self.template(group), self._serial["nodes"]
+        assert template is not None
+        self._set(self._serial, "nodes", first + count)
+        reserved = self.placement.reserve(
+            [template.node_named(f"{group.name}-new-{first + i + 1}") for i in range(count)]
+        )
+        for at in reserved:
+            self._set(self.group_name, at, group.name)
+        return reserved
+
+    def start(self, at: int, state: Readiness = Readiness.READY) -> None:
+        """Brings a reserved node into being, with its DaemonSet pods. The group's size is the caller's to change."""
+        template = self._templates[self.group_name[at]]
+        assert template is not None
+        self.placement.open(at)
+        for pod in template.pods_for(self.node(at).name):
+            self.placement.add(pod, at)
+        self._set(self.readiness, at, state)
+        if state is Readiness.NOT_STARTED:
+            self._set(self.not_destinations, at, None)
+        self._count_capacity(at, 1)
+
+    def finish_starting(self, at: int) -> None:
+        self._set(self.readiness, at, Readiness.READY)
+        self._unset(self.not_destinations, at)
+
+    def stop(self, at: int) -> None:
+        """The node ceases to exist, with any pods that are still on it. The group's size is the caller's to change."""
+        self.placement.close(at)
+        self._unset(self.readiness, at)
+        if not is_being_deleted(self.node(at), self.cluster.settings.now):
+            self._count_capacity(at, -1)
+
+    def resize(self, group: NodeGroup, change: int) -> None:
+        self._set(self.sizes, group.name, self.sizes[group.name] + change)
+
+    def _count_capacity(self, at: int, sign: int) -> None:
+        self._set(self.capacity, CPU, self.capacity[CPU] + sign * cores(self.node(at)))
+        self._set(self.capacity, MEMORY, self.capacity[MEMORY] + sign * memory(self.node(at)))
+
+    def _set(self, mapping: dict[K, Any], key: K, value: object) -> None:
+        if key in mapping:
+            self.placement.on_undo(mapping.__setitem__, key, mapping[key])
+        else:
+            self.placement.on_undo(mapping.pop, key)
+        mapping[key] = value
+
+    def _unset(self, mapping: dict[K, Any], key: K) -> None:
+        if key in mapping:
+            self.placement.on_undo(mapping.__setitem__, key, mapping.pop(key))
+
+
+def cores(node: Node) -> int:
+    """Cluster-wide limits count capacity, not allocatable, and round each node up to whole cores."""
+    return -(-node.capacity.get(CPU, 0) // 1000)
+
+
+def memory(node: Node) -> int:
+    return node.capacity.get(MEMORY, 0)
