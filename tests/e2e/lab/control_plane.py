@@ -178,7 +178,7 @@ class Lab:
             "authorization-mode": "RBAC",
             "service-cluster-ip-range": "10.0.0.0/16",
             "service-account-issuer": "https://localhost",
-            "service-account-key-file": key,
+            "service-account-key-file": certificate,
             "service-account-signing-key-file": key,
             "allow-privileged": "true",
             # Each of these waits for a controller that is not running.
