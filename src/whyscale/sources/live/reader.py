@@ -1,0 +1,133 @@
+"""One pass over a cluster: who it is, how much of it this user may see, its objects, then what they point to."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from email.utils import mktime_tz, parsedate_tz
+from time import time
+
+from whyscale.errors import ClusterError, InputError
+from whyscale.kube.inventory import Inventory, Origin, Unread
+from whyscale.kube.kinds import KINDS, Kind
+from whyscale.kube.objects.meta import Value
+from whyscale.progress import Progress
+from whyscale.sources.live.autoscaler_traces import EVENT_SELECTORS, config_map_reads
+from whyscale.sources.live.concurrency import interleave
+from whyscale.sources.live.connection import Connection, RequestError, decoded
+from whyscale.sources.live.discovery import Discovery
+from whyscale.sources.live.endpoint import Endpoint
+from whyscale.sources.live.hpa_metrics import metric_reads
+from whyscale.sources.live.listing import Stream, list_kind
+
+_NO_ANSWER_WITHOUT = ("Pod", "Node", "HorizontalPodAutoscaler")
+
+
+class _Version(Value, frozen=True):
+    git_version: str
+
+
+def read(connection: Connection, progress: Progress) -> Inventory:
+    inventory, endpoint = Inventory(), connection.endpoint
+    inventory.name, inventory.server = endpoint.name, endpoint.url
+    progress("Connecting", 0)
+    try:
+        _read_version(connection, inventory)
+        discovery = Discovery(connection)
+        only = "" if _sees_all_pods(connection) else endpoint.namespace
+    except RequestError as error:
+        raise _cannot_read(endpoint, error) from None
+    _take(inventory, list(_listings(connection, discovery, only)), "Reading objects", progress)
+    _require_basics(inventory, endpoint)
+    follow_ups = config_map_reads(connection, discovery, inventory) + metric_reads(connection, discovery, inventory)
+    _take(inventory, follow_ups, "Reading metrics", progress)
+    inventory.unread = sorted(set(inventory.unread))
+    inventory.listed = set(KINDS) - {gap.kind for gap in inventory.unread}
+    if only:
+        inventory.only_namespaces = frozenset([only] if "Pod" in inventory.listed else [])
+    return inventory
+
+
+def _read_version(connection: Connection, inventory: Inventory) -> None:
+    """Ages are measured on the server's clock, which also wrote the objects' timestamps."""
+    response = connection.get("/version")
+    inventory.server_version = decoded(response, _Version).git_version
+    date = parsedate_tz(response.headers.get("Date", ""))
+    inventory.captured_at = float(mktime_tz(date) if date else int(time()))
+
+
+def _sees_all_pods(connection: Connection) -> bool:
+    try:
+        connection.get("/api/v1/pods", {"limit": "1"})
+    except RequestError as error:
+        if error.status != 403:
+            raise
+        return False
+    return True
+
+
+def _listings(connection: Connection, discovery: Discovery, only: str) -> Iterator[Stream]:
+    """With pods of one namespace only, other namespaces' HPAs and workloads would seem to have none: leave them out."""
+    for kind in KINDS.values():
+        if kind.plural == "*" or kind.name == "ConfigMap":
+            continue
+        namespace = only if kind.namespaced else ""
+        for fields in EVENT_SELECTORS if kind.name == "Event" else ("",):
+            if kind.namespaced and not only:
+                yield _list_where_allowed(connection, discovery, kind, fields)
+            else:
+                yield list_kind(connection, discovery, kind, namespace, fields)
+
+
+def _list_where_allowed(connection: Connection, discovery: Discovery, kind: Kind, fields: str) -> Stream:
+    """Across the cluster; failing that, the gap stands, but the user's own namespace may still be readable."""
+    for part in list_kind(connection, discovery, kind, "", fields):
+        yield part
+        if isinstance(part, Unread) and part.cause == "forbidden":
+            nearby = list_kind(connection, discovery, kind, connection.endpoint.namespace, fields)
+            yield from (batch for batch in nearby if not isinstance(batch, Unread))
+
+
+def _take(inventory: Inventory, streams: list[Stream], stage: str, progress: Progress) -> None:
+    origin, done = Origin(inventory.server), 0
+    with closing(interleave(streams)) as parts:
+        for part in parts:
+            if isinstance(part, Unread):
+                inventory.unread.append(part)
+                continue
+            for item in part.items:
+                try:
+                    inventory.add(item, origin, part.kind, part.api_version)
+                except InputError as error:
+                    inventory.unread.append(Unread(part.kind, "partial", str(error).rstrip(".")))
+            done += len(part.items)
+            progress(stage, done)
+
+
+def _require_basics(inventory: Inventory, endpoint: Endpoint) -> None:
+    """A node with some of its pods missing looks emptier than it is, so a broken list of either is no answer."""
+    for gap in inventory.unread:
+        if gap.kind in ("Pod", "Node") and (gap.cause != "forbidden" or inventory.count(gap.kind)):
+            what = KINDS[gap.kind].plural
+            raise ClusterError(f"Could not list all {what} of {_called(endpoint)} ({gap.detail}); try again.")
+    if {gap.kind for gap in inventory.unread if gap.cause == "forbidden"}.issuperset(_NO_ANSWER_WITHOUT):
+        raise ClusterError(
+            f"This user may not list nodes, pods or HPAs in {_called(endpoint)}, even in the namespace "
+            f"{endpoint.namespace!r}; pass -n with a namespace of yours, or ask for the ClusterRole in deploy/rbac."
+        )
+
+
+def _cannot_read(endpoint: Endpoint, error: RequestError) -> ClusterError:
+    if error.status not in (401, 403):
+        next_step = "check that `kubectl get nodes` works, choose another --context, or read a dump with -f"
+    elif endpoint.url.startswith("http:"):
+        next_step = "credentials are never sent over plain HTTP, so use the server's https:// address"
+    elif endpoint.user.auth_provider:
+        next_step = "run `kubectl version` once to refresh the OIDC token"
+    elif endpoint.user.as_user and error.status == 403:
+        next_step = "check --as and --as-group"
+    else:
+        next_step = "log in again, or choose another --context"
+    return ClusterError(f"Cannot read {_called(endpoint)} ({error}); {next_step}.")
+
+
+def _called(endpoint: Endpoint) -> str:
+    return f"the cluster {endpoint.name!r} at {endpoint.url}"
