@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Annotated, TypeAlias
 
 import msgspec
@@ -13,6 +14,7 @@ _PART = re.compile(rf"([0-9]{{1,19}}(?:\.[0-9]*)?|\.[0-9]+)({'|'.join(_UNIT_SECO
 _DURATION = re.compile(rf"[+-]?(?:0|(?:{_PART.pattern})+)")
 
 
+@lru_cache(maxsize=8192)
 def duration_seconds(text: str) -> float:
     """Upstream: time.ParseDuration."""
     if not _DURATION.fullmatch(text):
