@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 import msgspec
-from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
-from yaml.cyaml import CParser
+from yaml import AliasEvent, CBaseLoader, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 from yaml.error import MarkedYAMLError, YAMLError
 from yaml.events import DocumentStartEvent, StreamEndEvent
 
@@ -36,7 +35,7 @@ class YamlError(ValueError):
 
 
 class Readable(Protocol):
-    def read(self, size: int, /) -> bytes: ...
+    def read(self, size: int = ..., /) -> bytes: ...
 
 
 @lru_cache(maxsize=2**14)
@@ -60,9 +59,11 @@ def plain_scalar(text: str) -> Any:
 class Parser:
     """Builds values from libyaml's events, so that a caller can take a huge document a part at a time."""
 
-    def __init__(self, source: str | Readable, plain: Callable[[str], Any] = plain_scalar) -> None:
-        self.next_event: Callable[[], Any] = CParser(source).get_event  # type: ignore[arg-type]
-        self._plain = plain
+    def __init__(
+        self, source: str | Readable, plain: Callable[[str], Any] = plain_scalar, unique_keys: bool = False
+    ) -> None:
+        self.next_event: Callable[[], Any] = CBaseLoader(source).get_event
+        self._plain, self._unique_keys = plain, unique_keys
         self._anchors: dict[str, Any] = {}
         self._growth = self._values = 0
 
@@ -96,9 +97,7 @@ class Parser:
         elif depth > MAX_DEPTH:
             raise _error(event, f"it is nested more than {MAX_DEPTH} levels deep, which is the limit")
         elif kind is MappingStartEvent:
-            value = {}
-            while type(key := self.next_event()) is not MappingEndEvent:
-                self._entry(key, value, depth + 1)
+            value = self._mapping(depth + 1)
         else:
             value = []
             while type(item := self.next_event()) is not SequenceEndEvent:
@@ -106,6 +105,17 @@ class Parser:
         if event.anchor:
             self._anchors[event.anchor] = value
         return value
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        written: set[str] = set()
+        while type(key := self.next_event()) is not MappingEndEvent:
+            if self._unique_keys and type(key) is ScalarEvent:
+                if key.value in written:
+                    raise _error(key, f"{key.value!r} is given twice; join the two")
+                written.add(key.value)
+            self._entry(key, mapping, depth)
+        return mapping
 
     def _entry(self, event: Any, mapping: dict[str, Any], depth: int) -> None:
         key = self._value(event, depth)
@@ -147,9 +157,12 @@ def syntax_error(error: MarkedYAMLError) -> YamlError:
     return YamlError(f"it is not valid YAML ({error.problem}{began})", line)
 
 
-def load_yaml(text: str, plain: Callable[[str], Any] = plain_scalar) -> Any:
-    """The one document in `text`, or None. `plain` gives unquoted scalars their meaning. Raises YamlError."""
-    parser, found = Parser(text, plain), None
+def load_yaml(text: str, plain: Callable[[str], Any] = plain_scalar, unique_keys: bool = False) -> Any:
+    """The one document in `text`, or None. Raises YamlError.
+
+    `plain` gives unquoted scalars their meaning. Of a repeated key the last counts, unless `unique_keys` forbids it.
+    """
+    parser, found = Parser(text, plain, unique_keys), None
     try:
         for event in parser.documents():
             if type(event) is ScalarEvent and not event.value and not event.style:

@@ -41,7 +41,7 @@ def _parse(text: str) -> Any:
     except msgspec.DecodeError:
         from whyscale.kube.yaml import load_yaml
 
-        return load_yaml(text, _Unquoted)
+        return load_yaml(text, _Unquoted, unique_keys=True)
 
 
 def _conform(value: Any, wanted: inspect.Type, path: str) -> Any:

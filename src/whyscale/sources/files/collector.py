@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import msgspec
@@ -18,6 +18,7 @@ from whyscale.sources.files.coverage import Coverage, Listing
 from whyscale.sources.files.folders import File
 from whyscale.sources.files.forms import UNRENDERED
 from whyscale.sources.files.json_stream import json_pieces
+from whyscale.sources.files.limits import MAX_WAITING_ITEMS
 from whyscale.sources.files.opening import shown
 from whyscale.sources.files.snapshot_format import Capture, read_capture
 from whyscale.sources.files.window import Piece, Window
@@ -68,6 +69,7 @@ class Collector:
     def __init__(self, file: File, inventory: Inventory, coverage: Coverage, lines: bool) -> None:
         self.recognized = False
         """Whether the file has shown itself to be about Kubernetes, even if only by an empty list."""
+        self.is_blank = True
         self._file, self._inventory, self._coverage, self._lines = file, inventory, coverage, lines
         self._origin = Origin(shown(file.path))
         self._namespaces: dict[str, set[str]] = defaultdict(set)
@@ -75,6 +77,7 @@ class Collector:
 
     def take(self, pieces: Iterator[Piece]) -> None:
         for piece in pieces:
+            self.is_blank = False
             if piece.role == "start":
                 self._list(piece, pieces)
             elif not self._object(piece.raw, piece.line):
@@ -94,25 +97,32 @@ class Collector:
                 self._item(piece.raw, piece.line, item_kind, api_version, position)
             elif not self._object(piece.raw, piece.line):
                 waiting.append((zlib.compress(piece.raw, 1), piece.line(), position))
+                if len(waiting) > MAX_WAITING_ITEMS:
+                    raise self._error(
+                        piece.line, f"over {MAX_WAITING_ITEMS:,} items have no `kind`, which is the limit."
+                    )
         whole = _envelope(piece.raw)
         item_kind, api_version = self._item_header(whole)
         for packed, line, position in waiting:
-            self._item(zlib.decompress(packed), line.__int__, item_kind, api_version, position)
-        self._end_list(whole, is_array=not piece.raw)
+            if item_kind:
+                self._item(zlib.decompress(packed), partial(int, line), item_kind, api_version, position)
+            else:
+                self._kindless(zlib.decompress(packed), partial(int, line), in_list=whole.kind == "List")
+        self._end_list(whole)
         self._namespaces = outer
 
     def _item_header(self, envelope: Envelope) -> tuple[str, str]:
         kind, api_version = envelope.header
         return kind.removesuffix("List") if kind.endswith("List") else self._file.kind, api_version
 
-    def _end_list(self, envelope: Envelope, is_array: bool = False) -> None:
+    def _end_list(self, envelope: Envelope) -> None:
         kind, api_version = self._item_header(envelope)
         self.recognized |= bool(kind or envelope.kind)
         if capture := self._capture(envelope):
             self._coverage.captures.append(capture)
         elif kind or self._namespaces:
             listed = kind if kind in KINDS and KINDS[kind].serves(api_version) else ""
-            continues = not is_array and bool(_list_metadata(envelope).continue_)
+            continues = bool(_list_metadata(envelope).continue_)
             self._coverage.listings.append(Listing(self._file, listed, dict(self._namespaces), continues))
 
     def _capture(self, envelope: Envelope) -> Capture | None:
@@ -121,10 +131,7 @@ class Collector:
     def _item(self, raw: Json, line: Line, kind: str, api_version: str, position: int) -> None:
         if kind == "ExternalMetricValue" and isinstance(series := msgspec.json.decode(raw), dict):
             raw = msgspec.json.encode({"position": position} | series)
-        if kind:
-            self._add(raw, line, kind, api_version)
-        else:
-            self._kindless(raw, line, in_list=bool(api_version))
+        self._add(raw, line, kind, api_version)
 
     def _object(self, raw: Json, line: Line) -> bool:
         """False if it does not say what kind it is."""
@@ -163,6 +170,8 @@ class Collector:
         envelope = _envelope(raw)
         if envelope.version:
             self._inventory.server_version, self.recognized = envelope.version, True
+        elif self._file.kind and envelope.metadata:
+            self._add(raw, line, self._file.kind, "")
         elif in_list or (envelope.metadata and (envelope.api_version or envelope.spec)):
             raise self._error(line, "this object has no `kind`; add it, or check the indentation.")
         elif self.recognized and (envelope.api_version or envelope.metadata or envelope.spec):

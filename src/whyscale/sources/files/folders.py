@@ -19,6 +19,7 @@ _BUNDLE_KINDS = {kind.plural: kind.name for kind in reversed(KINDS.values())} | 
     "storage-classes": "StorageClass",
     "pod-disruption-budgets": "PodDisruptionBudget",
 }
+_BUNDLE_FOLDERS = {"cluster-resources": "cluster-info", "cluster-scoped-resources": "namespaces"}
 _BUNDLE = re.compile(r"/cluster-resources/([a-z-]+?)(?:(-errors)|/([^/]+))?\.json$")
 _MUST_GATHER = re.compile(r"/namespaces/([^/]+)/(?:(?:core|apps|batch|autoscaling|policy)/\w+|pods/([^/]+)/\2)\.yaml$")
 
@@ -43,19 +44,10 @@ def files_at(path: str) -> list[File]:
     """Sorted by path. Hidden files and links to folders are left out."""
     if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (Path takes "" for ".", and raises on a long name)
         return [_described(path, named=True)]
-    found = []
+    found: list[str] = []
     for folder, subfolders, names in os.walk(path, onerror=_unreadable):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".") and name != "node_modules"]
-        for name in names:
-            file, suffix = Path(folder, name), _suffix(name)
-            # A dangling link named as data is kept, to be reported.
-            wanted = (
-                suffix in _TEXT_SUFFIXES + _DATA_SUFFIXES
-                if file.is_file()
-                else not file.exists() and suffix in _DATA_SUFFIXES
-            )
-            if wanted and not name.startswith("."):
-                found.append(str(file))
+        subfolders[:] = _worth_entering(subfolders)
+        found += [str(Path(folder, name)) for name in names if _worth_opening(Path(folder, name))]
     return [_described(file, named=False) for file in sorted(found)]
 
 
@@ -68,6 +60,22 @@ def short_name(path: str) -> str:
         return whole.name
     stem = whole.name.removesuffix(".gz").removesuffix(_suffix(path))
     return Path(path).parent.name or stem if stem == "cluster" else stem
+
+
+def _worth_entering(subfolders: list[str]) -> list[str]:
+    """Beside its objects, a bundle holds whatever was copied from hosts and applications."""
+    for marker, others in _BUNDLE_FOLDERS.items():
+        if marker in subfolders:
+            return [name for name in subfolders if name in (marker, others)]
+    return [name for name in subfolders if not name.startswith(".") and name != "node_modules"]
+
+
+def _worth_opening(file: Path) -> bool:
+    if file.name.startswith("."):
+        return False
+    if _suffix(file.name) in _DATA_SUFFIXES:
+        return file.is_file() or not file.exists()  # A dangling link is to be reported.
+    return _suffix(file.name) in _TEXT_SUFFIXES and file.is_file()
 
 
 def _described(path: str, named: bool) -> File:

@@ -8,7 +8,7 @@ JSON = re.compile(rb'\{\s*(?:["}]|\Z)|\[\s*(?:\{\s*["}]|[\]"]|\Z)')
 TOP_HEADER = re.compile(rb"(?:NAMESPACE[ \t]+)?(?:POD[ \t]+)?NAME[ \t]+CPU\(cores\)[ \t]")
 LOG_START = re.compile(rb"==== START (logs for container \S+ of pod \S+ ====)")
 """`kubectl cluster-info dump` prints every container's log between its lists."""
-CHATTER = re.compile(rb"Warning: |No resources found|Cluster info dumped to |[IW]\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ \S+\] ")
+CHATTER = re.compile(rb"Warning: |No resources found|Cluster info dumped to |I\d{4} \S+ +\d+ request\.go:\d+\] ")
 """What kubectl says on stderr when all is well, which `2>&1` saves too."""
 _FAILURE = rb"Error from server|error: |The connection to the server |Unable to connect to the server"
 _DUMP = rb'\{\s*"(?:apiVersion|kind|clientVersion)"'

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 import msgspec
 
 from whyscale.errors import InputError
+from whyscale.sources.files.limits import MAX_OBJECT_BYTES, past_limit
 from whyscale.sources.files.window import Piece, Window
 
 _check = msgspec.json.Decoder(msgspec.Raw).decode
 _COMPLAINT = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 _LONGEST_TOKEN = len(r"\ud83d\ude00")
+_MEMBER_OVERHEAD_BYTES = 100
 
 
 def json_pieces(window: Window) -> Iterator[Piece]:
@@ -22,7 +24,7 @@ def json_pieces(window: Window) -> Iterator[Piece]:
         yield Piece("end", b"", lambda: line)
         return
     fields: dict[str, msgspec.Raw] = {}
-    is_list = False
+    is_list, size = False, 0
     for _ in _members(window, b"}"):
         key = _key(window)
         if key == "items" and window.next_byte() == b"[":
@@ -33,6 +35,9 @@ def json_pieces(window: Window) -> Iterator[Piece]:
             value = _value(window)
             fields[key] = msgspec.Raw(bytes(value))
             window.position += len(value)
+            size += len(key) + len(value) + _MEMBER_OVERHEAD_BYTES
+            if size > MAX_OBJECT_BYTES:
+                raise past_limit(f"{window.source}:{line}", "one object", MAX_OBJECT_BYTES)
     yield Piece("end" if is_list else "object", msgspec.json.encode(fields), lambda: line)
 
 
@@ -85,8 +90,6 @@ def _value(window: Window) -> memoryview:
         except msgspec.DecodeError as error:
             if complaint := _COMPLAINT.match(str(error)):
                 problem, offset = complaint[1], int(complaint[2])
-        except RecursionError:
-            raise window.error("it is nested far deeper than any Kubernetes object; check the file.") from None
         if len(rest) - offset < _LONGEST_TOKEN and window.extend():
             continue
         if problem == "trailing characters":

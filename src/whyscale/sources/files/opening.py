@@ -54,7 +54,7 @@ class Metered(io.RawIOBase):
 
 
 @contextmanager
-def open_bytes(path: str) -> Iterator[tuple[io.BufferedReader, str, Metered]]:
+def open_bytes(path: str) -> Iterator[tuple["io.BufferedReader[Metered]", str, Metered]]:
     """The decompressed content, its encoding, and a meter of how much of the file as stored has been read.
 
     A failure to open, read, decompress or decode, also inside the block, becomes an InputError.

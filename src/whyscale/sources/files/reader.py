@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Literal
 
 import msgspec
 
@@ -18,14 +19,18 @@ from whyscale.sources.files.opening import open_bytes, shown, size_of
 from whyscale.sources.files.top import Table, add_tables, read_table
 from whyscale.sources.files.window import CHUNK_BYTES, Window
 
+Content = Literal["objects", "comments", "other"]
+
 
 def read_files(paths: Sequence[str], *, progress: Progress = silent, lines: bool = False) -> Inventory:
     """Each path is a file, a folder or `-`. With `lines`, origins say where each object starts. Raises InputError."""
     files = {path: files_at(path) for path in paths}
     sizes = [size_of(file.path) for found in files.values() for file in found]
     reader = _Reader(progress, None if None in sizes else sum(filter(None, sizes)), lines)
-    for path, found in files.items():
-        if not sum(map(reader.read, found)):
+    held = {path: {reader.read(file) for file in found} for path, found in files.items()}
+    any_objects = any("objects" in contents for contents in held.values())
+    for path, contents in held.items():
+        if "objects" not in contents and not (any_objects and contents == {"comments"}):
             raise InputError(
                 f"{shown(path)}: it holds no Kubernetes objects; "
                 "name manifests, a snapshot or the output of `kubectl get -o json`."
@@ -45,8 +50,7 @@ class _Reader:
         self._progress, self._total_bytes, self._lines = progress, total_bytes, lines
         self._done_bytes = 0
 
-    def read(self, file: File) -> bool:
-        """False for a file that has nothing to do with Kubernetes."""
+    def read(self, file: File) -> Content:
         with open_bytes(file.path) as (stream, encoding, stored):
 
             def chunks() -> Iterator[bytes]:
@@ -58,18 +62,20 @@ class _Reader:
             utf8 = chunks() if encoding == "utf-8" else map(str.encode, codecs.iterdecode(chunks(), encoding, errors))
             window = Window(shown(file.path), utf8)
             try:
-                recognized = self._read_window(file, window)
+                content = self._read_window(file, window)
             except RecursionError:
                 raise window.error("it is nested far deeper than any Kubernetes object; check the file.") from None
+            except msgspec.DecodeError as error:
+                raise window.error(f"an object here is not valid JSON ({error}); mend it.") from error
         self._done_bytes += size_of(file.path) or stored.count
-        return recognized
+        return content
 
-    def _read_window(self, file: File, window: Window) -> bool:
+    def _read_window(self, file: File, window: Window) -> Content:
         if file.holds_errors:
             self.coverage.failures += _failures(file, window.peek(CHUNK_BYTES))
-            return True
+            return "objects"
         if not (file.named or file.kind or forms.may_hold_objects(window.peek(CHUNK_BYTES), file.named_as_data)):
-            return False
+            return "other"
         collector, tables_before = Collector(file, self.inventory, self.coverage, self._lines), len(self.tables)
         # Outputs may be appended to one another, each in its own form.
         while indented := _next_output(window):
@@ -89,7 +95,9 @@ class _Reader:
                 from whyscale.sources.files.yaml_stream import YamlStream
 
                 collector.take(YamlStream(window).pieces())
-        return collector.recognized or len(self.tables) > tables_before
+        if collector.recognized or len(self.tables) > tables_before:
+            return "objects"
+        return "comments" if collector.is_blank and window.data else "other"
 
 
 def _next_output(window: Window) -> bytes:

@@ -8,7 +8,7 @@ from whyscale.errors import InputError
 from whyscale.kube.decode import Json
 from whyscale.sources.files.limits import MAX_OBJECT_BYTES, past_limit
 
-CHUNK_BYTES = 2**20
+CHUNK_BYTES = 2**18
 
 _SPACE = re.compile(rb"[ \t\r\n]*")
 
@@ -73,8 +73,12 @@ class Window:
         return True
 
     def line(self) -> int:
-        self._line += self.data.count(b"\n", self._counted, self.position)
-        self._counted = self.position
+        if self._counted < self.position:
+            import numpy as np  # bytes.count would be the slowest step in reading a large dump.
+
+            passed = np.frombuffer(self.data, np.uint8)[self._counted : self.position]
+            self._line += int(np.count_nonzero(passed == ord("\n")))
+            self._counted = self.position
         return self._line
 
     def place(self) -> str:

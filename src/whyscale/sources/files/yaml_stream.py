@@ -51,7 +51,7 @@ class YamlStream:
                 "save it as UTF-8 text, without terminal colours."
             ) from error
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = CHUNK_BYTES) -> bytes:
         """libyaml calls this for more text."""
         if self._ended:
             return b""
