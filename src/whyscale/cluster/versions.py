@@ -34,6 +34,8 @@ class Kubernetes:
     POD_LEVEL_RESOURCES = Since("1.34")
     AFFINITY_LABEL_KEYS = Since("1.31")
     UNHEALTHY_POD_EVICTION_POLICY = Since("1.27")
+    BALANCE_SKIPS_BEST_EFFORT = Since("1.33")
+    BALANCE_SCORES_THE_CHANGE = Since("1.36")
 
     # The HPA.
     HPA_TARGET_NEEDS_APPS_GROUP = Since("1.16")
@@ -88,6 +90,10 @@ class ClusterAutoscaler:
 
 Profile: TypeAlias = Literal["upstream", "gke", "gke-optimize-utilization", "gke-autopilot", "aks"]
 """Whose autoscaler it is. EKS has none of its own: users install upstream's."""
+
+PACKING_PROFILES: tuple[Profile, ...] = ("gke-optimize-utilization", "gke-autopilot")
+PACKING_SCHEDULER = "gke.io/optimize-utilization-scheduler"
+"""It prefers the fullest node, and schedules the pods of those profiles."""
 
 GPU_LABELS = {
     "gce": "cloud.google.com/gke-accelerator",

@@ -1,6 +1,6 @@
 """Nodes as columns, so that one array operation answers for all of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -31,6 +31,13 @@ class Column(NamedTuple):
         domains[self.codes.take(np.fromiter(nodes, np.intp))] = True
         domains[ABSENT] = False
         return domains.take(self.codes)
+
+    def totals(self, by_node: Mapping[int, int], codes: NDArray[np.intp] | None = None) -> NDArray[np.float64]:
+        """Sums counts over each domain. `codes` stands in for the column's own where some nodes are left out."""
+        nodes = np.fromiter(by_node, np.intp, len(by_node))
+        counts = np.fromiter(by_node.values(), np.float64, len(by_node))
+        domains = (self.codes if codes is None else codes).take(nodes)
+        return np.bincount(domains, counts, len(self.values)).astype(np.float64, copy=False)
 
 
 class NodeTable:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.node import Node
 from whyscale.cluster.pod import Pod
+from whyscale.cluster.shape import Shape
 from whyscale.kube.objects.scheduling import Taint
 from whyscale.kube.quantity import PODS
 from whyscale.scheduler.node_table import Mask, NodeTable
@@ -41,6 +42,7 @@ class Placement:
         self._pods: list[dict[Pod, None]] = [{} for _ in cluster.nodes]
         self._free: dict[str, Amounts] = {}
         self._attached: dict[str, Amounts] = {}
+        self._totals: dict[Hashable, tuple[Callable[[Shape], int], Amounts]] = {}
         self._undo: list[tuple[Any, ...]] = []
         self._trials = 0
 
@@ -62,6 +64,13 @@ class Placement:
         if resource not in self._free:
             self._free[resource] = np.array([self._free_on(resource, at) for at in range(len(self.table))], np.int64)
         return self._free[resource]
+
+    def total(self, name: Hashable, measure: Callable[[Shape], int]) -> Amounts:
+        """A measure, known by its name, summed over each node's pods. The array stays current."""
+        if name not in self._totals:
+            sums = [sum([measure(pod.shape) for pod in pods]) for pods in self._pods]
+            self._totals[name] = measure, np.array(sums, np.int64)
+        return self._totals[name][1]
 
     def attached(self, driver: str) -> Amounts:
         """How many distinct volumes of a CSI driver each node has."""
@@ -142,6 +151,9 @@ class Placement:
         for resource, free in self._free.items():
             if amount := 1 if resource == PODS else held.get(resource):
                 free[node] -= change * amount
+        for measure, sums in self._totals.values():
+            if amount := measure(pod.shape):
+                sums[node] += change * amount
         tallies, attachments = self.tallies.membership(pod.shape)
         for tally in tallies:
             if count := tally.pop(node, 0) + change:
@@ -185,6 +197,7 @@ class Placement:
             resource: _resized(free, size, [self._free_on(resource, at) for at in range(old, size)])
             for resource, free in self._free.items()
         }
+        self._totals = {name: (measure, _resized(sums, size, 0)) for name, (measure, sums) in self._totals.items()}
         self.memo = {}
         self.epoch += 1
 

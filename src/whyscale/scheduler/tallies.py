@@ -1,7 +1,7 @@
 """Who is where, counted in the ways that filters ask about, and kept current as pods come and go."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from whyscale.cluster.shape import AffinityTerm, HostPort, PodSelector, Shape
 from whyscale.cluster.storage import Attachment, Storage
@@ -11,6 +11,7 @@ from whyscale.kube.selectors import matches
 
 Tally: TypeAlias = dict[int, int]
 """Node to number of pods. Nodes with none are absent."""
+F = TypeVar("F", bound=Callable[[Shape], list[Tally]])
 
 
 class ClaimUse(NamedTuple):
@@ -40,6 +41,7 @@ class Tallies:
         self._matching: dict[PodSelector, Tally] = {}
         self._selectors: SelectorIndex[PodSelector] = SelectorIndex()
         self._repellers: SelectorIndex[AffinityTerm] = SelectorIndex()
+        self._followers: dict[object, Any] = {}
         self.ports: dict[tuple[int, str], list[HostPort]] = {}
         """Every host port that a known shape claims, by number and protocol."""
         self.revision = 0
@@ -58,11 +60,18 @@ class Tallies:
             self._selectors.add(selector.namespaces, selector.labels, selector)
             for shape in self._shapes.select(selector.namespaces, selector.labels):
                 if selector.terminating_too or not shape.terminating:
-                    tallies = self._members[shape].tallies
-                    tallies.append(tally)
-                    for node, count in tallies[0].items():
-                        tally[node] = tally.get(node, 0) + count
+                    self._enrol(shape, tally)
         return self._matching[selector]
+
+    def follower(self, kind: Callable[..., F], *arguments: object) -> F:
+        """The one follower of its kind, made when first wanted. It names more tallies for each shape to count in."""
+        if kind not in self._followers:
+            self._followers[kind] = kind(*arguments)
+            for shape in self._members:
+                for tally in self._followers[kind](shape):
+                    self._enrol(shape, tally)
+        found: F = self._followers[kind]
+        return found
 
     def repelling(self, shape: Shape) -> list[AffinityTerm]:
         """The anti-affinity terms, of any known shape, that select this one."""
@@ -70,6 +79,12 @@ class Tallies:
 
     def counts_in(self, shape: Shape, tally: Tally) -> bool:
         return any(found is tally for found in self.membership(shape).tallies)
+
+    def _enrol(self, shape: Shape, tally: Tally) -> None:
+        tallies = self._members[shape].tallies
+        tallies.append(tally)
+        for node, count in tallies[0].items():
+            tally[node] = tally.get(node, 0) + count
 
     def _register(self, shape: Shape) -> Membership:
         tallies: list[Tally] = [{}]
@@ -91,6 +106,8 @@ class Tallies:
         if self._matching:
             selecting = self._selectors.selecting(shape.namespace, shape.labels)
             tallies += [self._matching[found] for found in selecting if found.terminating_too or not shape.terminating]
+        for follower in self._followers.values():
+            tallies += follower(shape)
         self._shapes.add(shape.namespace, shape.labels, shape)
         membership = self._members[shape] = Membership(tallies, attachments)
         return membership

@@ -49,8 +49,7 @@ class Domains:
             exists[self._codes] = True
             exists[ABSENT] = False
             self._existing = np.flatnonzero(exists)
-        nodes, pods = np.fromiter(tally, np.intp, len(tally)), np.fromiter(tally.values(), np.float64, len(tally))
-        return np.bincount(self._codes.take(nodes), pods, size).astype(np.float64, copy=False), self._existing
+        return self.column.totals(tally, self._codes), self._existing
 
 
 def domains_of(placement: Placement, shape: Shape, spread: Spread, required_keys: tuple[str, ...]) -> Domains:
