@@ -46,6 +46,8 @@ class Activity(msgspec.Struct, frozen=True, kw_only=True):
     """What the autoscaler's status and Events say that it has been doing."""
 
     status_updated: float | None = None
+    status_stale: bool = False
+    """The status has not been rewritten lately, so the autoscaler is probably not running. Its content is not used."""
     healthy: bool = True
     scale_up_in_progress: bool = False
     last_scale_up: float | None = None

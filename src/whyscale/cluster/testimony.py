@@ -1,5 +1,6 @@
 """The autoscaler's own word: the last thing that it said of each node and pod, in its logs or its Events."""
 
+from collections.abc import Iterable
 from typing import Literal, TypeAlias, TypeVar
 
 import msgspec
@@ -49,6 +50,13 @@ class PodVerdict(Statement, frozen=True, kw_only=True):
     """An Event names no groups: how many gave each reason."""
 
 
+class Trouble(Statement, frozen=True, kw_only=True):
+    """A failed scale-up or a backoff."""
+
+    group: str
+    """Its id; empty for what concerns the whole autoscaler."""
+
+
 class Cooldown(Statement, frozen=True, kw_only=True):
     active: bool
     last_scale_up: float | None = None
@@ -64,8 +72,8 @@ class Testimony(msgspec.Struct, frozen=True, kw_only=True):
     pods: dict[str, PodVerdict] = {}
     """Sorted by key."""
     cooldown: Cooldown | None = None
-    troubles: dict[str, Statement] = {}
-    """Failed scale-ups and backoff, by group id; under the empty key, what stops the whole autoscaler."""
+    troubles: dict[str, Trouble] = {}
+    """Sorted by group."""
     version: str | None = None
     start: float | None = None
     end: float | None = None
@@ -86,6 +94,20 @@ S = TypeVar("S", bound=Statement)
 def latest(first: S | None, second: S) -> S:
     """The second wins a tie, and a statement with a time wins over one without."""
     return first if first and (first.time or 0) > (second.time or 0) else second
+
+
+def collect(statements: Iterable[Statement]) -> Testimony:
+    """The last of what was said about each subject."""
+    ordered = sorted(statements, key=lambda said: (said.time or 0, said.quote, said.origin))
+    times = [said.time for said in ordered if said.time is not None]
+    return Testimony(
+        nodes=dict(sorted({said.name: said for said in ordered if isinstance(said, NodeVerdict)}.items())),
+        pods=dict(sorted({said.key: said for said in ordered if isinstance(said, PodVerdict)}.items())),
+        cooldown=next((said for said in reversed(ordered) if isinstance(said, Cooldown)), None),
+        troubles=dict(sorted({said.group: said for said in ordered if isinstance(said, Trouble)}.items())),
+        start=min(times, default=None),
+        end=max(times, default=None),
+    )
 
 
 def _merged(first: dict[str, S], second: dict[str, S]) -> dict[str, S]:

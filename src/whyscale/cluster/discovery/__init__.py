@@ -1,87 +1,106 @@
 """Works out a cluster's settings from the settings file, its own objects, and the provider's and version's defaults."""
 
-from typing import Any
-
-from whyscale.cluster.config import Config, Flags
-from whyscale.cluster.discovery.flag_values import Flag, autoscaler_flags, hpa_flags
-from whyscale.cluster.flags import AutoscalerFlags, HpaFlags
-from whyscale.cluster.settings import Autoscaler, NodeGroup, Provenance, Settings
-from whyscale.cluster.versions import Kubernetes, flag_defaults
+from whyscale.cluster.config import AutoscalerConfig, Config
+from whyscale.cluster.discovery import config_maps
+from whyscale.cluster.discovery.activity import activity_of, presence_of, with_scale_ups
+from whyscale.cluster.discovery.clock import now_of
+from whyscale.cluster.discovery.events import notices, taint_verdicts, testimony_of
+from whyscale.cluster.discovery.groups import declared_groups, discovered_groups, stated_groups
+from whyscale.cluster.discovery.program import command_line_flags, installations, is_cluster_autoscaler
+from whyscale.cluster.discovery.provider import cloud_of, managed_profile, provider_of
+from whyscale.cluster.discovery.resolve import STATED, autoscaler_flags_of, hpa_flags_of, versions_of
+from whyscale.cluster.discovery.stated import check_groups, stated_autoscaler_flags, stated_hpa_flags, stated_version
+from whyscale.cluster.discovery.status import parse_status
+from whyscale.cluster.settings import Autoscaler, Provenance, Settings
+from whyscale.cluster.versions import Profile, flag_defaults
 from whyscale.kube.inventory import Inventory
-from whyscale.kube.objects.evidence import ConfigMap
 from whyscale.kube.objects.nodes import NodeObject
-from whyscale.kube.version import Version
 
-
-def _values(stated: Flags, known: dict[str, Flag]) -> dict[str, Any]:
-    return {
-        known[name].field: known[name].parse(value if isinstance(value, list) else [str(value)])
-        for name, value in stated.items()
-        if name in known
-    }
+__all__ = ["command_line_flags", "discover", "is_cluster_autoscaler", "parse_status", "testimony_of"]
 
 
 def discover(inventory: Inventory, config: Config) -> Settings:
-    from whyscale.cluster.config import AutoscalerConfig
-
-    stated = config.cluster_autoscaler or AutoscalerConfig()
-    nodes = inventory.of(NodeObject)
-    kubelets = [Version.parse(text) for node in nodes if (text := node.status.node_info.kubelet_version)]
-    text = config.kubernetes_version or inventory.server_version
-    fallback = Version.parse(stated.version) if stated.version else Kubernetes.NEWEST
-    kubernetes = Version.parse(text) if text else max(kubelets, default=fallback)
-    version = Version.parse(stated.version) if stated.version else Version(*kubernetes.line)
-    profile = stated.profile or "upstream"
-    defaults = flag_defaults(profile, version)
-    values: dict[str, Any] = defaults.of_version | defaults.of_provider | _values(stated.flags, autoscaler_flags())
-    groups, taken = [], set[str]()
-    for group in config.node_groups or ():
-        members = tuple(
-            node.metadata.name
-            for node in nodes
-            if node.metadata.name not in taken and group.selector.items() <= node.metadata.labels.items()
-        )
-        taken.update(members)
-        groups.append(
-            NodeGroup(
-                name=group.name,
-                id=group.name,
-                pool=group.name,
-                nodes=members,
-                min=group.min,
-                max=group.max,
-                provenance=Provenance("config"),
-                template=group.template,
-            )
-        )
-    if config.node_groups is None and nodes:
-        everything = tuple(node.metadata.name for node in nodes)
-        guess = Provenance("inferred")
-        groups = [
-            NodeGroup(name="nodes", id="nodes", pool="nodes", nodes=everything, min=None, max=None, provenance=guess)
-        ]
-    priorities = {}
-    for found in inventory.of(ConfigMap):
-        if found.data.priorities:
-            import yaml
-
-            priorities = {key: tuple(value) for key, value in yaml.safe_load(found.data.priorities).items()}
-    given = {*stated.flags, *config.controller_manager.flags}
-    names = ("now", "kubernetesVersion", "clusterAutoscaler", "clusterAutoscaler.profile", "clusterAutoscaler.version")
+    """Raises UsageError for a mistake in the settings file. Nothing that the cluster holds makes it fail."""
+    check_groups(config)
+    hpa, provenance = hpa_flags_of(stated_hpa_flags(config.controller_manager.flags))
+    discovery = _Discovery(inventory, config)
+    autoscaler = discovery.autoscaler()
     return Settings(
         config=config,
-        now=config.now.timestamp() if config.now else inventory.captured_at or 0,
-        provider="",
-        kubernetes=kubernetes,
-        hpa=HpaFlags(**_values(config.controller_manager.flags, hpa_flags())),
-        autoscaler=Autoscaler(
-            presence="found" if config.cluster_autoscaler or config.node_groups else "unknown",
-            profile=profile,
-            version=version,
-            flags=AutoscalerFlags(**values),
-            groups=tuple(sorted(groups, key=lambda group: group.name)),
-            priorities=priorities,
-        ),
-        provenance=dict.fromkeys(names, Provenance("config"))
-        | {name: Provenance("config" if name in given else "default") for name in autoscaler_flags() | hpa_flags()},
+        now=discovery.now,
+        provider=discovery.provider,
+        kubernetes=discovery.kubernetes,
+        hpa=hpa,
+        autoscaler=autoscaler,
+        provenance=discovery.provenance | provenance,
     )
+
+
+class _Discovery:
+    """The evidence, gathered once, and the provenance of each setting as it is worked out."""
+
+    def __init__(self, inventory: Inventory, config: Config) -> None:
+        self.inventory, self.config = inventory, config
+        self.stated = config.cluster_autoscaler or AutoscalerConfig()
+        self.nodes = inventory.of(NodeObject)
+        self.provider = provider_of(self.nodes)
+        self.reports = config_maps.reports(inventory)
+        self.installed = installations(inventory)
+        self.running = [one for one in self.installed if one.running]
+
+        self.provenance: dict[str, Provenance] = {}
+        self.now, self.provenance["now"] = now_of(config, inventory, self.reports)
+        versions = versions_of(
+            stated_version(config.kubernetes_version, "kubernetesVersion"),
+            stated_version(self.stated.version, "clusterAutoscaler.version"),
+            inventory.server_version,
+            self.nodes,
+            self.running,
+        )
+        self.kubernetes, self.provenance["kubernetesVersion"] = versions.kubernetes
+        self.version, self.provenance["clusterAutoscaler.version"] = versions.autoscaler
+
+    def autoscaler(self) -> Autoscaler:
+        inventory, config, provenance = self.inventory, self.config, self.provenance
+        profile, provenance["clusterAutoscaler.profile"] = self._profile()
+        # A provider's defaults change with the patch release of its control plane.
+        managed = profile != "upstream" and not self.stated.version
+        defaults = flag_defaults(profile, self.kubernetes if managed else self.version)
+        stated = stated_autoscaler_flags(self.stated.flags)
+        flags, of_flags = autoscaler_flags_of(stated, self.running, defaults, profile, cloud_of(self.nodes))
+        provenance |= of_flags
+
+        fresh = [report for report in self.reports if not report.is_stale(self.now, flags.scan_interval)]
+        declared = declared_groups(fresh, flags.nodes, provenance["nodes"])
+        groups = discovered_groups(declared, self.nodes, self.provider, complete=self._lists_every_group(fresh))
+        if config.node_groups is not None:
+            groups = stated_groups(config.node_groups, groups, self.nodes)
+
+        events, tainted = notices(inventory), list(taint_verdicts(self.nodes))
+        traces = [str(report.ref) for report in self.reports] + [f"an Event about {one.about}" for one in events[:1]]
+        traces += [f"a taint on Node/{node.name}" for node in tainted[:1]]
+        traces += ["GKE Autopilot"] if profile == "gke-autopilot" else []
+        presence, provenance["clusterAutoscaler"] = presence_of(
+            config, inventory, self.provider, self.installed, fresh, traces
+        )
+        return Autoscaler(
+            presence=presence,
+            profile=profile,
+            version=self.version,
+            flags=flags,
+            groups=with_scale_ups(groups, events),
+            activity=activity_of(self.reports, fresh, events, tainted),
+            priorities=config_maps.priorities(inventory, fresh[0].ref.namespace if fresh else "kube-system"),
+        )
+
+    def _lists_every_group(self, fresh: list[config_maps.Report]) -> bool:
+        """Not while an autoscaler is starting, nor when there are more autoscalers than statuses."""
+        autoscalers = sum(one.ref.kind != "Pod" for one in self.running)
+        return len(fresh) >= max(autoscalers, 1) and all(report.status.cluster for report in fresh)
+
+    def _profile(self) -> tuple[Profile, Provenance]:
+        if self.stated.profile or self.stated.version:
+            return self.stated.profile or "upstream", STATED
+        if self.running:
+            return "upstream", Provenance("cluster", str(self.running[0].ref))
+        return managed_profile(self.provider, self.nodes, self.inventory)
