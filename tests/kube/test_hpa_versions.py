@@ -101,6 +101,16 @@ def test_a_broken_or_empty_annotation_is_ignored(text):
     assert read("v1", annotations=dict.fromkeys(("metrics", "behavior", "conditions"), text)) == read("v1")
 
 
-def test_metrics_that_are_no_list_are_refused():
-    with pytest.raises(InputError, match="default/web"):
-        read("v2beta1", {"metrics": {"type": "Resource"}})
+REFUSED = {
+    "metrics that are no list": ("v2beta1", {"metrics": {"type": "Resource"}}, "wrong form"),
+    "crossed bounds": ("v2", {"minReplicas": 11}, "above maxReplicas"),
+    "a misspelt selectPolicy": ("v2", {"behavior": {"scaleUp": {"selectPolicy": "disabled"}}}, "selectPolicy"),
+    "an empty tolerance": ("v2", {"behavior": {"scaleUp": {"tolerance": ""}}}, "not a quantity"),
+    "a target past int32": ("v1", {"targetCPUUtilizationPercentage": 10**400}, "averageUtilization"),
+}
+
+
+@pytest.mark.parametrize(("version", "spec", "cause"), REFUSED.values(), ids=REFUSED)
+def test_what_the_api_server_refuses_is_refused(version, spec, cause):
+    with pytest.raises(InputError, match=f"default/web.*{cause}"):
+        read(version, spec)

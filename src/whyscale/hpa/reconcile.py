@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from whyscale.hpa.calculator import Scale
-from whyscale.hpa.limits import highest_step, lowest_step
+from whyscale.hpa.limits import furthest_step
 from whyscale.hpa.memory import Memory
 from whyscale.hpa.plan import Plan
 from whyscale.hpa.verdict import Failure, Proposal, Why
@@ -88,14 +88,14 @@ def _from_metrics(
 def _limit(plan: Plan, current: int, wanted: int, memory: Memory | None, now: float) -> tuple[int, str, Why | None]:
     """Upstream: convertDesiredReplicasWithRules and WithBehaviorRate. A step that equals the bound names the bound."""
     if wanted > current:
-        step = highest_step(plan, current, memory, now)
+        step = furthest_step(plan, current, memory, now, up=True)
         if wanted > step and step < plan.max:
             disabled = plan.rates and plan.rates.up.select == "Disabled"
             return max(step, plan.min), "ScaleUpLimit", Why.POLICY_DISABLED if disabled else Why.RATE_LIMIT
         if wanted > plan.max:
             return plan.max, "TooManyReplicas", Why.MAX_REPLICAS
     elif wanted < current:
-        step = lowest_step(plan, current, memory, now)
+        step = furthest_step(plan, current, memory, now, up=False)
         if wanted < step and step > plan.min:
             disabled = plan.rates and plan.rates.down.select == "Disabled"
             return step, "ScaleDownLimit", Why.POLICY_DISABLED if disabled else Why.RATE_LIMIT

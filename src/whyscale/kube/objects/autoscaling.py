@@ -1,10 +1,14 @@
 """The HorizontalPodAutoscaler, in the shape of autoscaling/v2. Older versions are converted as they are read."""
 
-from msgspec import field
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, field
 
 from whyscale.kube.objects.meta import Condition, Count, LabelSelector, Object, ObjectReference, Wire
 from whyscale.kube.quantity import Quantity, nano
 from whyscale.kube.times import Time
+
+_Int32: TypeAlias = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
 
 
 class MetricAmount(Wire):
@@ -13,11 +17,12 @@ class MetricAmount(Wire):
     type: str = ""
     value: Quantity | None = None
     average_value: Quantity | None = None
-    average_utilization: int | None = None
+    average_utilization: _Int32 | None = None
 
     def __post_init__(self) -> None:
         for quantity in (self.value, self.average_value):
-            nano(quantity or 0)
+            if quantity is not None:
+                nano(quantity)
 
 
 class MetricIdentifier(Wire):
@@ -57,19 +62,20 @@ class Metric(Wire):
 
 
 class ScalingPolicy(Wire):
-    type: str
-    value: int
-    period_seconds: int
+    type: Literal["Pods", "Percent"]
+    value: Count
+    period_seconds: Count
 
 
 class ScalingRules(Wire):
-    stabilization_window_seconds: int | None = None
-    select_policy: str = ""
+    stabilization_window_seconds: Count | None = None
+    select_policy: Literal["", "Max", "Min", "Disabled"] = ""
     policies: tuple[ScalingPolicy, ...] = ()
     tolerance: Quantity | None = None
 
     def __post_init__(self) -> None:
-        nano(self.tolerance or 0)
+        if self.tolerance is not None and nano(self.tolerance) < 0:
+            raise ValueError(f"the tolerance {self.tolerance!r} is negative (write it like 0.05)")
 
 
 class Behavior(Wire):
@@ -84,14 +90,18 @@ class HpaSpec(Wire):
     metrics: tuple[Metric, ...] = ()
     behavior: Behavior | None = None
 
+    def __post_init__(self) -> None:
+        if self.min_replicas > self.max_replicas:
+            raise ValueError(f"minReplicas ({self.min_replicas}) is above maxReplicas ({self.max_replicas})")
+
 
 class HpaCondition(Condition):
     message: str = ""
 
 
 class HpaStatus(Wire):
-    current_replicas: int | None = None
-    desired_replicas: int | None = None
+    current_replicas: Count | None = None
+    desired_replicas: Count | None = None
     last_scale_time: Time | None = None
     current_metrics: tuple[Metric, ...] = ()
     conditions: tuple[HpaCondition, ...] = ()
