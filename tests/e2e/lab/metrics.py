@@ -92,7 +92,7 @@ class Metrics(Server):
         return "ExternalMetricValue", [
             sample
             for sample in self._of("ExternalMetricValue")
-            if sample["metricName"] == metric
+            if sample["metricName"].lower() == metric
             and sample.get("metadata", {}).get("namespace", namespace) == namespace
             and _selects(selector, sample.get("metricLabels") or {})
         ]

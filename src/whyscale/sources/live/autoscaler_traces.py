@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from whyscale.cluster.discovery.program import is_cluster_autoscaler
 from whyscale.kube.inventory import Inventory
 from whyscale.kube.kinds import KINDS
 from whyscale.kube.objects.evidence import Program
@@ -33,14 +34,15 @@ def _stated_places(inventory: Inventory) -> Iterator[tuple[str, str]]:
     """The namespace and name of each Cluster Autoscaler's status."""
     for ref, programs in inventory.programs.items():
         for program in programs:
-            if "cluster-autoscaler" in " ".join((program.name, program.image, *program.command)):
+            if is_cluster_autoscaler(program):
                 namespace = _flag(program, "namespace") or "kube-system"
                 name = _flag(program, "status-config-map-name") or STATUS
-                yield ref.namespace if "$" in namespace else namespace, name
+                # A variable here is nearly always the pod's own namespace, from the downward API.
+                yield ref.namespace if "$" in namespace else namespace, STATUS if "$" in name else name
 
 
 def _flag(program: Program, name: str) -> str:
-    values = re.findall(rf"\s--{name}[= ]([^\s]+)", " ".join(("", *program.command, *program.args)))
+    values = re.findall(rf"""\s--{name}[= ]["']?([^\s"';]+)""", " ".join(("", *program.command, *program.args)))
     return values[-1] if values else ""
 
 

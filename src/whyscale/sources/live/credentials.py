@@ -89,7 +89,7 @@ def _bearer(token: str) -> str:
 
 
 def _saved_id_token(provider: AuthProvider) -> str:
-    """Never refreshed here: a refresh token may work only once, and the kubeconfig that holds it is not ours to write."""
+    """Never refreshed: a refresh token may work only once, and the kubeconfig that holds it is not ours to write."""
     if provider.name != "oidc":
         raise ClusterError(f"The {provider.name!r} auth-provider was removed in kubectl 1.26; use its exec plugin.")
     if not (token := provider.config.get("id-token")):
@@ -141,5 +141,5 @@ def _cluster_info(server: Server) -> dict[str, Any]:
         certificate_authority_data=base64.b64encode(authority(server)).decode(),
         extensions=(),
     )
-    config = {"config": found.extension for found in server.extensions if found.name == _PLUGIN_EXTENSION}
-    return {**msgspec.to_builtins(inlined), **config}
+    config = next((found.extension for found in server.extensions if found.name == _PLUGIN_EXTENSION), None)
+    return {**msgspec.to_builtins(inlined), "config": config}

@@ -1,4 +1,4 @@
-"""What the server serves. To a restricted user, an API that is not installed answers 403 just as a forbidden one does."""
+"""What the server serves. To a restricted user, an API that is not installed answers 403, like a forbidden one."""
 
 from whyscale.kube.kinds import Kind
 from whyscale.kube.objects.meta import ObjectReference, Value, api_group

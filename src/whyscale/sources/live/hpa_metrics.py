@@ -103,19 +103,21 @@ class _Adapter:
         asked = _text(metric.selector)
 
         def items(*names: str, **query: str) -> list[dict[str, Any]]:
-            return self.connection.read(api_path(version, namespace, *names, metric.name), _Values, query).items or []
+            return self.connection.read(api_path(version, namespace, *names), _Values, query).items or []
 
         if question.type == "External":
+            # Here the metric is the request's resource, which client-go writes in lower case.
+            found = items(metric.name.lower(), labelSelector=asked)
             note = {"metadata": {"namespace": namespace}, "metricName": metric.name, "asked": asked}
-            return [item | note | {"position": position} for position, item in enumerate(items(labelSelector=asked))]
+            return [item | note | {"position": position} for position, item in enumerate(found)]
         if subject is None:
             return []
         if question.type == "Pods":
             pods = self._pod_selector(namespace, subject)
-            found = items("pods", "*", labelSelector=pods, metricLabelSelector=asked) if pods else []
+            found = items("pods", "*", metric.name, labelSelector=pods, metricLabelSelector=asked) if pods else []
             return [item | {"metric": metric} for item in found]
         names = self._object_path(subject)
-        found = items(*names, metricLabelSelector=asked) if names else []
+        found = items(*names, metric.name, metricLabelSelector=asked) if names else []
         # The controller takes the one value that it gets, whichever object the adapter says that it describes.
         described = ObjectReference(subject.api_version, subject.kind, namespace, subject.name)
         return [found[0] | {"metric": metric, "describedObject": described}] if len(found) == 1 else []

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-import yaml
 from msgspec import field
 
 from whyscale.errors import ClusterError
 from whyscale.kube.decode import without_nulls
+from whyscale.kube.yaml import YamlError, load_yaml
+from whyscale.sources.files.opening import open_text
 
 
 class Section(msgspec.Struct, rename="kebab", omit_defaults=True):
@@ -108,7 +109,7 @@ def load_kubeconfig(explicit: str | None) -> Kubeconfig:
     """The first file to set `current-context`, or to define a name, wins. Only an explicit file has to exist."""
     listed = [explicit] if explicit else (os.environ.get("KUBECONFIG") or "~/.kube/config").split(os.pathsep)
     paths = [Path(os.path.expanduser(name)) for name in listed if name]  # noqa: PTH111 (Path's own fails with no home)
-    files = [_read(path, required=bool(explicit)) for path in paths]
+    files = [_read(path.absolute()) for path in paths if explicit or _may_exist(path)]
     return Kubeconfig(
         searched=", ".join(map(str, paths)),
         current_context=next((file.current_context for file in files if file.current_context), ""),
@@ -118,24 +119,29 @@ def load_kubeconfig(explicit: str | None) -> Kubeconfig:
     )
 
 
-def _read(path: Path, required: bool) -> _File:
+def _may_exist(path: Path) -> bool:
+    """A file that cannot be examined must not be passed over: the next one may name another cluster."""
     try:
-        file = msgspec.convert(without_nulls(yaml.load(path.read_bytes(), yaml.CSafeLoader) or {}), _File)
+        path.stat()
     except OSError as error:
-        if isinstance(error, FileNotFoundError) and not required:
-            return _File()
-        raise ClusterError(f"Cannot read the kubeconfig {path} ({error.strerror}); check the path.") from error
+        return not isinstance(error, FileNotFoundError)
+    return True
+
+
+def _read(path: Path) -> _File:
+    try:
+        with open_text(str(path)) as stream:
+            file = msgspec.convert(without_nulls(load_yaml(stream.read()) or {}), _File)
+    except YamlError as error:
+        # Its own message could quote a credential.
+        raise ClusterError(f"{path}:{error.line}: this kubeconfig is not valid YAML; correct that line.") from None
     except msgspec.ValidationError as error:
         raise ClusterError(f"{path} is not a valid kubeconfig ({error}); correct it or choose another.") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        # The parser's own message can quote the line, which may hold a credential.
-        place = f"{path}:{mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else path
-        raise ClusterError(f"{place}: this kubeconfig is not valid YAML; correct it or choose another.") from None
     for section, entries in (("clusters", file.clusters), ("users", file.users), ("contexts", file.contexts)):
         names = [entry.name for entry in entries]
         if len(set(names)) < len(names):
             raise ClusterError(f"{path} has two {section} named {max(names, key=names.count)!r}; remove one.")
-    _anchor_paths(file, path.absolute().parent)
+    _anchor_paths(file, path.parent)
     return file
 
 

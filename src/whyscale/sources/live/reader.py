@@ -16,7 +16,7 @@ from whyscale.sources.live.connection import Connection, RequestError, decoded
 from whyscale.sources.live.discovery import Discovery
 from whyscale.sources.live.endpoint import Endpoint
 from whyscale.sources.live.hpa_metrics import metric_reads
-from whyscale.sources.live.listing import Stream, list_kind
+from whyscale.sources.live.listing import Stream, list_kind, permission
 
 _NO_ANSWER_WITHOUT = ("Pod", "Node", "HorizontalPodAutoscaler")
 
@@ -39,10 +39,12 @@ def read(connection: Connection, progress: Progress) -> Inventory:
     _require_basics(inventory, endpoint)
     follow_ups = config_map_reads(connection, discovery, inventory) + metric_reads(connection, discovery, inventory)
     _take(inventory, follow_ups, "Reading metrics", progress)
+    if only:
+        refused = any(gap.kind == "Pod" for gap in inventory.unread)
+        inventory.only_namespaces = frozenset([] if refused else [only])
+        inventory.unread.append(Unread("Pod", "forbidden", permission("list", "pods", "", "")))
     inventory.unread = sorted(set(inventory.unread))
     inventory.listed = set(KINDS) - {gap.kind for gap in inventory.unread}
-    if only:
-        inventory.only_namespaces = frozenset([only] if "Pod" in inventory.listed else [])
     return inventory
 
 
@@ -69,12 +71,13 @@ def _listings(connection: Connection, discovery: Discovery, only: str) -> Iterat
     for kind in KINDS.values():
         if kind.plural == "*" or kind.name == "ConfigMap":
             continue
-        namespace = only if kind.namespaced else ""
         for fields in EVENT_SELECTORS if kind.name == "Event" else ("",):
-            if kind.namespaced and not only:
-                yield _list_where_allowed(connection, discovery, kind, fields)
+            if not kind.namespaced:
+                yield list_kind(connection, discovery, kind)
+            elif only:
+                yield list_kind(connection, discovery, kind, only, fields)
             else:
-                yield list_kind(connection, discovery, kind, namespace, fields)
+                yield _list_where_allowed(connection, discovery, kind, fields)
 
 
 def _list_where_allowed(connection: Connection, discovery: Discovery, kind: Kind, fields: str) -> Stream:
