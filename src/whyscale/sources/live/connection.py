@@ -1,5 +1,6 @@
 """Authenticated requests to one API server, with bounded retries."""
 
+import socket
 import ssl
 import threading
 from collections.abc import Mapping
@@ -155,7 +156,8 @@ class Connection:
             reason = getattr(root, "strerror", None) or str(root)
         if proxy := proxy_for(self.endpoint):
             reason = f"{reason}, through the proxy {proxy.netloc}"
-        lasting = isinstance(root, TimeoutError | ssl.SSLCertVerificationError)
+        never_there = self._accepted is None and isinstance(root, ConnectionRefusedError | socket.gaierror)
+        lasting = never_there or isinstance(root, TimeoutError | ssl.SSLCertVerificationError)
         return RequestError(self._presentable(reason), passing=not lasting)
 
     def _presentable(self, text: str) -> str:

@@ -21,6 +21,8 @@ class Batch(NamedTuple):
     kind: str
     api_version: str
     items: Sequence[Json]
+    starts_over: bool = False
+    """The batches of this kind so far are out of date."""
 
 
 Stream: TypeAlias = Iterator[Batch | Unread]
@@ -43,8 +45,8 @@ def list_kind(
         for version in discovery.candidates(kind):
             try:
                 path = api_path(version, namespace, kind.plural)
-                for items in _pages(connection, path, {"fieldSelector": fields}):
-                    yield Batch(kind.name, version, items)
+                for items, again in _pages(connection, path, {"fieldSelector": fields}):
+                    yield Batch(kind.name, version, items, starts_over=again and not fields)
                 return
             except RequestError as error:
                 if error.status not in (403, 404) or discovery.serves(version, kind):
@@ -73,7 +75,8 @@ def permission(verb: str, resource: str, group: str, namespace: str, namespaced:
     return f"{verb} {resource}{group and '.'}{group}{scope}"
 
 
-def _pages(connection: Connection, path: str, query: Mapping[str, str]) -> Iterator[list[msgspec.Raw]]:
+def _pages(connection: Connection, path: str, query: Mapping[str, str]) -> Iterator[tuple[list[msgspec.Raw], bool]]:
+    """Each page's items, and whether the list has just begun again."""
     tokens, expiries = [""], 0
     while True:
         try:
@@ -81,10 +84,10 @@ def _pages(connection: Connection, path: str, query: Mapping[str, str]) -> Itera
         except RequestError as error:
             if error.status != 410 or expiries == _EXPIRED_RETRIES:
                 raise
-            # etcd has compacted the revision being listed. Objects that come again replace their older selves.
+            # etcd has compacted the revision being listed.
             tokens, expiries = [""], expiries + 1
             continue
-        yield page.items or []
+        yield page.items or [], expiries > 0 and not tokens[-1]
         if not page.metadata.token:
             return
         if page.metadata.token in tokens:

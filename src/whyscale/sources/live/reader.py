@@ -16,9 +16,9 @@ from whyscale.sources.live.connection import Connection, RequestError, decoded
 from whyscale.sources.live.discovery import Discovery
 from whyscale.sources.live.endpoint import Endpoint
 from whyscale.sources.live.hpa_metrics import metric_reads
-from whyscale.sources.live.listing import Stream, list_kind, permission
+from whyscale.sources.live.listing import Batch, Stream, list_kind, permission
 
-_NO_ANSWER_WITHOUT = ("Pod", "Node", "HorizontalPodAutoscaler")
+_NO_ANSWER_WITHOUT = {"Pod", "Node", "HorizontalPodAutoscaler"}
 
 
 class _Version(Value, frozen=True):
@@ -36,7 +36,7 @@ def read(connection: Connection, progress: Progress) -> Inventory:
     except RequestError as error:
         raise _cannot_read(endpoint, error) from None
     _take(inventory, list(_listings(connection, discovery, only)), "Reading objects", progress)
-    _require_basics(inventory, endpoint)
+    _require_some_access(inventory, endpoint)
     follow_ups = config_map_reads(connection, discovery, inventory) + metric_reads(connection, discovery, inventory)
     _take(inventory, follow_ups, "Reading metrics", progress)
     if only:
@@ -90,31 +90,45 @@ def _list_where_allowed(connection: Connection, discovery: Discovery, kind: Kind
 
 
 def _take(inventory: Inventory, streams: list[Stream], stage: str, progress: Progress) -> None:
-    origin, done = Origin(inventory.server), 0
+    done = 0
     with closing(interleave(streams)) as parts:
         for part in parts:
             if isinstance(part, Unread):
-                inventory.unread.append(part)
-                continue
-            for item in part.items:
-                try:
-                    inventory.add(item, origin, part.kind, part.api_version)
-                except InputError as error:
-                    inventory.unread.append(Unread(part.kind, "partial", str(error).rstrip(".")))
-            done += len(part.items)
-            progress(stage, done)
+                _note_gap(inventory, part)
+            else:
+                _add_batch(inventory, part)
+                done += len(part.items)
+                progress(stage, done)
 
 
-def _require_basics(inventory: Inventory, endpoint: Endpoint) -> None:
+def _add_batch(inventory: Inventory, batch: Batch) -> None:
+    if batch.starts_over:
+        for stale in inventory.of(KINDS[batch.kind].type):
+            if stale.kind == batch.kind:
+                inventory.remove(stale.ref)
+    origin = Origin(inventory.server)
+    for item in batch.items:
+        try:
+            inventory.add(item, origin, batch.kind, batch.api_version)
+        except InputError as error:
+            _note_gap(inventory, Unread(batch.kind, "partial", str(error).rstrip(".")))
+
+
+def _note_gap(inventory: Inventory, gap: Unread) -> None:
     """A node with some of its pods missing looks emptier than it is, so a broken list of either is no answer."""
-    for gap in inventory.unread:
-        if gap.kind in ("Pod", "Node") and (gap.cause != "forbidden" or inventory.count(gap.kind)):
-            what = KINDS[gap.kind].plural
-            raise ClusterError(f"Could not list all {what} of {_called(endpoint)} ({gap.detail}); try again.")
-    if {gap.kind for gap in inventory.unread if gap.cause == "forbidden"}.issuperset(_NO_ANSWER_WITHOUT):
+    if gap.kind in ("Pod", "Node") and (gap.cause != "forbidden" or inventory.count(gap.kind)):
+        what = f"{KINDS[gap.kind].plural} of {_called(inventory.name, inventory.server)}"
+        raise ClusterError(f"Could not list all {what} ({gap.detail}); try again, or read a dump with -f.")
+    inventory.unread.append(gap)
+
+
+def _require_some_access(inventory: Inventory, endpoint: Endpoint) -> None:
+    refused = {gap.kind for gap in inventory.unread if gap.cause == "forbidden"}
+    if refused >= _NO_ANSWER_WITHOUT:
         raise ClusterError(
-            f"This user may not list nodes, pods or HPAs in {_called(endpoint)}, even in the namespace "
-            f"{endpoint.namespace!r}; pass -n with a namespace of yours, or ask for the ClusterRole in deploy/rbac."
+            f"This user may not list nodes, pods or HPAs in {_called(endpoint.name, endpoint.url)}, "
+            f"even in the namespace {endpoint.namespace!r}; pass -n with a namespace of yours, "
+            "or ask for the ClusterRole in whyscale's deploy/rbac."
         )
 
 
@@ -129,8 +143,8 @@ def _cannot_read(endpoint: Endpoint, error: RequestError) -> ClusterError:
         next_step = "check --as and --as-group"
     else:
         next_step = "log in again, or choose another --context"
-    return ClusterError(f"Cannot read {_called(endpoint)} ({error}); {next_step}.")
+    return ClusterError(f"Cannot read {_called(endpoint.name, endpoint.url)} ({error}); {next_step}.")
 
 
-def _called(endpoint: Endpoint) -> str:
-    return f"the cluster {endpoint.name!r} at {endpoint.url}"
+def _called(name: str, url: str) -> str:
+    return f"the cluster {name!r} at {url}"
