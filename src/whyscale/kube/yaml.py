@@ -45,7 +45,7 @@ def plain_scalar(text: str) -> Any:
         return _WORDS[text]
     if text[0] not in "+-.0123456789":
         return text
-    digits = text if text[0] == "." else text.replace("_", "")
+    digits = re.sub(r"(?<=\d)_(?=\d)", "", text) if text[0] == "." else text.replace("_", "")
     if form := _INTEGER.fullmatch(digits):
         integer = int(form[1] + form[2], 0) if form[2] else int(form[1] + form[3], 8)
         if -(2**63) <= integer < 2**64:

@@ -183,8 +183,10 @@ class Collector:
             found = self._inventory.add(raw, origin, kind, api_version)
         except InputError as error:
             raise self._error(line, str(error).removeprefix(f"{origin}: ")) from error
-        except UnicodeError as error:
-            raise self._error(line, f"this {kind} holds bytes that are not UTF-8; save it as UTF-8.") from error
+        except (UnicodeError, msgspec.DecodeError) as error:
+            raise self._error(
+                line, f"this {kind} cannot be decoded ({error}); mend it and save it as UTF-8."
+            ) from error
         self.recognized = True
         if found is None:
             if mistake := _misnamed(kind, api_version):

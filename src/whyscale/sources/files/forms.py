@@ -1,6 +1,7 @@
 """Tells apart the things that people save: by how they begin, since names and extensions say little."""
 
 import re
+from codecs import BOM_UTF8
 
 HEAD_BYTES = 4096
 
@@ -12,7 +13,7 @@ CHATTER = re.compile(rb"Warning: |No resources found|Cluster info dumped to |I\d
 """What kubectl says on stderr when all is well, which `2>&1` saves too."""
 _FAILURE = rb"Error from server|error: |The connection to the server |Unable to connect to the server"
 _DUMP = rb'\{\s*"(?:apiVersion|kind|clientVersion)"'
-AFTER_YAML = re.compile(rb"\n(?:%b)" % b"|".join([_DUMP, TOP_HEADER.pattern, LOG_START.pattern, _FAILURE]))
+AFTER_YAML = re.compile(rb"\n(?:%b)" % b"|".join([_DUMP, TOP_HEADER.pattern, LOG_START.pattern, _FAILURE, BOM_UTF8]))
 
 TEMPLATE_ACTION = re.compile(rb"\{\{-?\s*(?:[.$(]|/\*|[a-z]\w*[\s}])")
 UNRENDERED = "this is an unrendered Helm template; render it first: helm template CHART | whyscale check -"
@@ -21,7 +22,10 @@ _CAPTURE = "save the objects with `kubectl get ... -o json` instead."
 _REFUSALS = (
     (rb"Name:[ \t]+\S+\s*\n(?:Namespace|Roles|Labels|Priority):", f"this is `kubectl describe` output; {_CAPTURE}"),
     (rb"(?:NAMESPACE|NAME|LAST SEEN)(?:  |\t)\s*[A-Z]", f"this is a table, which lacks most fields; {_CAPTURE}"),
-    (rb"(?:\S+ +){1,3}\d+m +(?:\d+% +)?\d+Mi", "this looks like `kubectl top --no-headers`; save it with its header."),
+    (
+        rb"(?:[\w.-]+ +){1,3}\d+m +(?:\d+% +)?\d+Mi",
+        "this looks like `kubectl top --no-headers`; save it with its header.",
+    ),
     (_FAILURE, "this is an error from kubectl, saved in place of its output; capture it again."),
     (rb"(?:\S+Z )?[IWEF]\d{4} \d\d:\d\d:\d\d", "this is a log; read an autoscaler's log with `whyscale logs`."),
     (rb"(?s:.{257})ustar|PK\x03\x04", "this is an archive; unpack it and name the folder."),

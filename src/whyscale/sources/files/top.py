@@ -68,7 +68,7 @@ def _row(cells: dict[str, str], place: str) -> Row | None:
 
 def add_tables(tables: list[Table], inventory: Inventory) -> None:
     """Tables are rounded, so the metrics API's own replies win over them, as containers do over a pod's total."""
-    for table in sorted(tables[::-1], key=lambda table: "POD" not in table.columns):
+    for table in reversed(sorted(tables, key=lambda table: "POD" in table.columns)):  # noqa: C413 (the last wins ties)
         implied = table.rows and table.kind == "PodMetrics" and "NAMESPACE" not in table.columns
         namespace = _namespace_of(table, inventory) if implied else ""
         samples: dict[Ref, list[Row]] = defaultdict(list)
