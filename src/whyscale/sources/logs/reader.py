@@ -124,7 +124,9 @@ class LogFile:
             start = gap.end() if gap else at
             line, at = line + text.count("\n", at, start), start
             try:
-                value, end = decode(text, at)
+                end = decode(text, at)[1]
+                # Only json can find where a value ends, but it lets through half characters that nothing can print.
+                value = msgspec.json.decode(text[at:end])
             except (ValueError, RecursionError) as error:
                 if len(text) - at > MAX_OBJECT_BYTES:
                     raise past_limit(f"{self.name}:{line}", "one object", MAX_OBJECT_BYTES) from error
