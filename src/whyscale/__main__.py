@@ -1,0 +1,3 @@
+from whyscale.cli import main
+
+main()

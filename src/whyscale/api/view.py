@@ -1,0 +1,36 @@
+"""The questions. Each is answered by the module of its name, which loads when it is first asked."""
+
+import os
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from whyscale.api.collector import collector_paused
+from whyscale.cluster.cluster import Cluster
+from whyscale.progress import Progress
+from whyscale.render.explain.document import Explanation
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+def as_paths(paths: Sequence[FilePath]) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+class ClusterView:
+    """A cluster as it was read. Get one from `load` or `connect`; no question changes it."""
+
+    def __init__(self, cluster: Cluster, progress: Progress) -> None:
+        self._cluster = cluster
+        self._progress = progress
+
+    @collector_paused()
+    def explain(
+        self, subject: str | None = None, *, namespace: str | None = None, logs: Sequence[FilePath] = ()
+    ) -> Explanation:
+        """Why the cluster is this size, or why one subject (`node/N`, `hpa/H`, `deploy/D`, ...) is as it is.
+
+        `logs` are the autoscaler's, whose word is set beside ours.
+        """
+        from whyscale.api.explain import explain
+
+        return explain(self._cluster, subject, namespace, as_paths(logs), self._progress)

@@ -1,0 +1,77 @@
+"""The command line: flags in, one call to the API, a renderer out.
+
+Modules here import the engine inside their commands, so that `--help` and completion answer at once.
+"""
+
+import gc
+import os
+import sys
+
+import click
+
+from whyscale.cli import demo, explain, logs
+from whyscale.errors import WhyscaleError, did_you_mean
+
+COULD_NOT_RUN, INTERRUPTED = 2, 130
+
+
+class Whyscale(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`explain` is the default, and kubectl's users put flags before the command."""
+        if ctx.resilient_parsing or (args and args[0] in (*self.commands, "-h", "--help", "--version")):
+            return super().parse_args(ctx, args)
+        takes_value = {
+            flag
+            for command in self.commands.values()
+            for option in command.params
+            if isinstance(option, click.Option) and not option.is_flag
+            for flag in option.opts
+        }
+        position = 0
+        while position < len(args) and args[position].startswith("-"):
+            position += 2 if args[position] in takes_value else 1
+        word = args[position] if position < len(args) else None
+        if word in self.commands:
+            return super().parse_args(ctx, [args[position], *args[:position], *args[position + 1 :]])
+        if word and "/" not in word and (hint := did_you_mean(word, self.commands)):
+            raise click.UsageError(f"No such command {word!r}.{hint}", ctx)
+        return super().parse_args(ctx, ["explain", *args])
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=Whyscale,
+    commands=[explain.explain, logs.logs, demo.demo],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="""\b
+Examples:
+  whyscale demo host-port      a worked example; needs no cluster
+  whyscale                     explain the cluster that kubectl points at
+  whyscale -f cluster.json     explain a dump
+  whyscale hpa/web -n shop     why one HPA holds""",
+)
+@click.version_option(package_name="whyscale", message="whyscale %(version)s")
+def whyscale() -> None:
+    """Why is my Kubernetes cluster this size, and what would change that?"""
+
+
+def main() -> None:
+    # numpy's BLAS starts a thread for each core, which costs more than we ever ask of it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()
+    try:
+        status = whyscale.main(prog_name="whyscale", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = COULD_NOT_RUN
+    except WhyscaleError as error:
+        from whyscale.render.screen import printable
+
+        click.echo(f"whyscale: {printable(str(error))}", err=True)
+        status = COULD_NOT_RUN
+    except click.Abort:
+        status = INTERRUPTED
+    gc.freeze()  # Spares the interpreter a last pass over the whole cluster.
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""The three controllers' verdicts, joined into ranked causes."""

@@ -1,0 +1,80 @@
+"""Puts one cluster to every controller."""
+
+from functools import cached_property
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.pod import Pod
+from whyscale.cluster.testimony import Testimony
+from whyscale.cluster_autoscaler.blockers import Blocker
+from whyscale.cluster_autoscaler.fleet import Fleet
+from whyscale.cluster_autoscaler.forecast import Forecast, run_to_rest
+from whyscale.cluster_autoscaler.reasons import PodReason, Reason
+from whyscale.cluster_autoscaler.scale_down import NodeVerdict, judge_node
+from whyscale.cluster_autoscaler.scale_up import ScaleUp, plan_scale_up
+from whyscale.cluster_autoscaler.sensitivity import OtherFlag, flipping_flags
+from whyscale.cluster_autoscaler.timers import Wait, wait
+from whyscale.cluster_autoscaler.triage import Outcome, begin_loop
+from whyscale.explain.pending import Scheduling, judge_pending
+from whyscale.hpa import judge_hpas
+from whyscale.hpa.verdict import HpaVerdict
+from whyscale.kube.objects.meta import Ref
+from whyscale.progress import Progress, silent
+from whyscale.scheduler.placement import Placement
+
+
+class Analysis:
+    """Every verdict on one cluster. Without all the nodes and all the pods, only the HPAs are judged."""
+
+    def __init__(self, cluster: Cluster, testimony: Testimony, progress: Progress = silent) -> None:
+        self.cluster = cluster
+        self.testimony = testimony
+        self.hpas = judge_hpas(cluster)
+        self.nodes: list[NodeVerdict] = []
+        self.scheduling: dict[Pod, Scheduling] = {}
+        self.outcomes: dict[Pod, Outcome] = {}
+        self.scale_up = ScaleUp({}, {}, {})
+        self.waits: dict[str, Wait] = {}
+        """For removable nodes."""
+        self.flips: dict[str, list[OtherFlag]] = {}
+        self.forecast: Forecast | None = None
+        if sees_everything(cluster):
+            self._judge_nodes(progress)
+
+    def _judge_nodes(self, progress: Progress) -> None:
+        cluster = self.cluster
+        placement = Placement(cluster)
+        self.scheduling = judge_pending(placement, cluster.pending)
+        fleet = Fleet(placement)
+        unhealthy = fleet.is_unhealthy()
+        triage = begin_loop(fleet, cluster.pending)
+        self.scale_up = plan_scale_up(fleet, triage.to_help)
+        self.outcomes = triage.set_aside | self.scale_up.outcomes
+        for at, node in enumerate(cluster.nodes):
+            progress("Judging nodes", at, len(cluster.nodes))
+            self.nodes.append(verdict := judge_node(fleet, at, cluster_unhealthy=unhealthy))
+            if verdict.removable:
+                self.waits[node.name] = wait(fleet, at)
+        self.flips = flipping_flags(fleet, self.nodes)
+        self.forecast = run_to_rest(fleet, triage, progress)
+
+    @cached_property
+    def hpa_of(self) -> dict[Ref, HpaVerdict]:
+        """By the workload that it scales."""
+        return {verdict.target: verdict for verdict in self.hpas}
+
+    def blocked_by(self, reason: Reason | PodReason) -> list[tuple[NodeVerdict, Blocker]]:
+        return self._blocked_by.get(reason, [])
+
+    @cached_property
+    def _blocked_by(self) -> dict[Reason | PodReason, list[tuple[NodeVerdict, Blocker]]]:
+        index: dict[Reason | PodReason, list[tuple[NodeVerdict, Blocker]]] = {}
+        for verdict in self.nodes:
+            for blocker in verdict.blockers:
+                index.setdefault(blocker.pod_reason or blocker.reason, []).append((verdict, blocker))
+        return index
+
+
+def sees_everything(cluster: Cluster) -> bool:
+    """A verdict drawn from some of the pods would call busy nodes empty."""
+    whole = cluster.settings.config.complete_input or cluster.inventory.only_namespaces is None
+    return whole and cluster.knows("Node") and cluster.knows("Pod")

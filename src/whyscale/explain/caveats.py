@@ -1,0 +1,113 @@
+"""What could make a particular verdict wrong. It is said at that verdict, not in a footnote."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from whyscale.cluster.budgets import EvictionRefusal
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.pod import Pod
+from whyscale.cluster.shape import Shape
+from whyscale.cluster_autoscaler.reasons import PodReason, Reason
+from whyscale.cluster_autoscaler.scale_down import NodeVerdict
+from whyscale.cluster_autoscaler.scale_up import Skip
+from whyscale.cluster_autoscaler.triage import Outcome
+from whyscale.explain.analysis import Analysis
+
+_DEFAULT_SCHEDULERS = ("", "default-scheduler", "gke.io/optimize-utilization-scheduler", "gke.io/default-scheduler")
+_CHECKED_CONTROLLERS = ("ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job")
+
+
+class Doubt(StrEnum):
+    NO_AUTOSCALER = "no-autoscaler"
+    KINDS_MISSING = "kinds-missing"
+    DEVICE_CLAIMS = "device-claims"
+    FOREIGN_SCHEDULER = "foreign-scheduler"
+    ORDER_DEPENDENT = "order-dependent"
+    OTHER_FLAG = "other-flag"
+    MINIMUM_UNKNOWN = "minimum-unknown"
+    MAXIMUM_UNKNOWN = "maximum-unknown"
+    TEMPLATE_UNKNOWN = "template-unknown"
+    RANDOM_GROUP = "random-group"
+    PREEMPTION = "preemption"
+    SEVERAL_BUDGETS = "eviction-refused-several-budgets"
+    BUDGET_SPENT = "eviction-refused-budget-spent"
+    PINNED_BY_NAME = "pinned-by-name"
+
+
+class Caveat(NamedTuple):
+    doubt: Doubt
+    names: tuple[str, ...] = ()
+    """The kinds, groups, pod, or flag and value that it is about."""
+
+
+_REFUSALS = {EvictionRefusal.SEVERAL_BUDGETS: Doubt.SEVERAL_BUDGETS, EvictionRefusal.BUDGET_SPENT: Doubt.BUDGET_SPENT}
+
+
+def node_caveats(analysis: Analysis, verdict: NodeVerdict) -> Iterator[Caveat]:
+    cluster = analysis.cluster
+    for flag in analysis.flips.get(verdict.node.name, ()):
+        yield Caveat(Doubt.OTHER_FLAG, (flag.name, str(flag.value).lower()))
+    if verdict.order_dependent and all(blocker.reason is Reason.NO_PLACE for blocker in verdict.blockers):
+        yield Caveat(Doubt.ORDER_DEPENDENT)
+    if not verdict.removable:
+        # A budget that we cannot see would lift this blocker.
+        by_system_pod = any(blocker.pod_reason is PodReason.SYSTEM_POD for blocker in verdict.blockers)
+        if by_system_pod and not cluster.knows("PodDisruptionBudget"):
+            yield Caveat(Doubt.KINDS_MISSING, ("PodDisruptionBudget",))
+        return
+    if cluster.settings.autoscaler.presence != "found":
+        yield Caveat(Doubt.NO_AUTOSCALER)
+    if verdict.group and verdict.group.min is None:
+        yield Caveat(Doubt.MINIMUM_UNKNOWN, (verdict.group.name,))
+    if verdict.refused_evictions:
+        pod, refusal = verdict.refused_evictions[0]
+        yield Caveat(_REFUSALS[refusal], (pod.key,))
+    for pod in verdict.to_move:
+        if (workload := cluster.workloads.get(pod.workload)) and workload.template.spec.node_name:
+            yield Caveat(Doubt.PINNED_BY_NAME, (pod.key,))
+    owners = {pod.shape.controller.kind for pod in verdict.pods if pod.shape.controller} & {*_CHECKED_CONTROLLERS}
+    yield from _placement_caveats(
+        cluster, verdict.to_move, owners | ({"PodDisruptionBudget"} if verdict.to_move else set())
+    )
+
+
+def pending_caveats(analysis: Analysis, pod: Pod) -> Iterator[Caveat]:
+    cluster, scale_up = analysis.cluster, analysis.scale_up
+    yield from _placement_caveats(cluster, [pod], set())
+    if node := analysis.scheduling[pod].preemptible:
+        yield Caveat(Doubt.PREEMPTION, (node,))
+    fits = scale_up.fits.get(pod.shape, {})
+    if analysis.outcomes[pod] is Outcome.TRIGGERS_SCALE_UP:
+        if cluster.settings.autoscaler.presence != "found":
+            yield Caveat(Doubt.NO_AUTOSCALER)
+        if scale_up.equally_likely:
+            yield Caveat(Doubt.RANDOM_GROUP, scale_up.equally_likely)
+        if unbounded := [
+            g.name for g in cluster.settings.autoscaler.groups if g.name in scale_up.added and g.max is None
+        ]:
+            yield Caveat(Doubt.MAXIMUM_UNKNOWN, tuple(unbounded))
+    elif unseen := [name for name, fit in fits.items() if fit.skipped and fit.skipped.skip is Skip.NO_TEMPLATE]:
+        yield Caveat(Doubt.TEMPLATE_UNKNOWN, tuple(unseen))
+
+
+def _placement_caveats(cluster: Cluster, pods: Iterable[Pod], kinds: set[str]) -> Iterator[Caveat]:
+    doubts: dict[Doubt, tuple[str, ...]] = {}
+    for pod in pods:
+        spec = pod.shape.spec
+        if pod.shape.claims:
+            kinds |= volume_kinds(cluster, pod.shape)
+        if spec.resource_claims:
+            doubts.setdefault(Doubt.DEVICE_CLAIMS, (pod.key,))
+        if spec.scheduler_name not in _DEFAULT_SCHEDULERS:
+            doubts.setdefault(Doubt.FOREIGN_SCHEDULER, (pod.key, spec.scheduler_name))
+    if missing := sorted(kind for kind in kinds if not cluster.knows(kind)):
+        yield Caveat(Doubt.KINDS_MISSING, tuple(missing))
+    yield from (Caveat(doubt, names) for doubt, names in doubts.items())
+
+
+def volume_kinds(cluster: Cluster, shape: Shape) -> set[str]:
+    """The kinds that decide where a pod with claims can run."""
+    kinds = {"PersistentVolumeClaim", "PersistentVolume", "CSINode"}
+    unbound = any(claim.object and not claim.object.spec.volume_name for claim in cluster.storage.claims(shape))
+    return kinds | {"StorageClass"} if unbound else kinds

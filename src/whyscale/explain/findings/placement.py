@@ -1,0 +1,92 @@
+"""Pods that may be evicted, but have nowhere to go."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from whyscale.cluster.pod import Pod
+from whyscale.cluster_autoscaler.blockers import Blocker
+from whyscale.cluster_autoscaler.reasons import Reason
+from whyscale.cluster_autoscaler.scale_down import NodeVerdict
+from whyscale.explain.analysis import Analysis
+from whyscale.explain.findings.finding import Finding, by_workload
+from whyscale.scheduler.refusal import Cause, Refusal
+
+Blocked: TypeAlias = tuple[NodeVerdict, Blocker]
+
+
+class HostPortFloor(Finding, frozen=True, kw_only=True):
+    code = "host-port-floor"
+    ports: tuple[str, ...]
+    through_host_network: bool
+    replicas: int
+
+
+class AntiAffinityFloor(Finding, frozen=True, kw_only=True):
+    code = "anti-affinity-floor"
+    rule: str
+    replicas: int
+
+
+class TopologySpreadFloor(Finding, frozen=True, kw_only=True):
+    code = "topology-spread-floor"
+    refusal: Refusal
+
+
+class NoPlaceToMove(Finding, frozen=True, kw_only=True):
+    code = "no-place-to-move"
+    example: Blocker
+    example_node: str
+
+
+def no_place(analysis: Analysis) -> Iterator[Finding]:
+    """A floor is a workload getting in its own way, which no amount of free room would cure."""
+    by_cause: dict[Cause | None, list[Blocked]] = {}
+    for verdict, blocker in analysis.blocked_by(Reason.NO_PLACE):
+        own = _own_doing(analysis, blocker)
+        by_cause.setdefault(own.cause if own else None, []).append((verdict, blocker))
+
+    for cause in (Cause.HOST_PORT, Cause.ANTI_AFFINITY, Cause.SPREAD):
+        for blocking in by_workload(by_cause.get(cause, ())):
+            subjects, nodes, shape = (blocking.workload,), blocking.nodes, blocking.pods[0].shape
+            replicas = len(analysis.cluster.pods_of.get(blocking.workload, ()))
+            refusal = _own_doing(analysis, blocking.blockers[0])
+            assert refusal is not None
+            if cause is Cause.HOST_PORT:
+                ports, host_network = tuple(map(str, shape.host_ports)), shape.spec.host_network
+                yield HostPortFloor(
+                    subjects=subjects, nodes=nodes, ports=ports, through_host_network=host_network, replicas=replicas
+                )
+            elif cause is Cause.ANTI_AFFINITY:
+                yield AntiAffinityFloor(subjects=subjects, nodes=nodes, rule=refusal.rule, replicas=replicas)
+            else:
+                yield TopologySpreadFloor(subjects=subjects, nodes=nodes, refusal=refusal)
+
+    # That a busy node's pods fit nowhere else is no finding: it is what a well-packed cluster looks like.
+    for blocking in by_workload(by_cause.get(None, ())):
+        if nodes := blocking.nodes:
+            verdict, blocker = next(
+                pair for pair in zip(blocking.verdicts, blocking.blockers, strict=True) if pair[0].node.name == nodes[0]
+            )
+            yield NoPlaceToMove(
+                subjects=(blocking.workload,), nodes=nodes, example=blocker, example_node=verdict.node.name
+            )
+
+
+def _own_doing(analysis: Analysis, blocker: Blocker) -> Refusal | None:
+    pod = blocker.pod
+    assert pod is not None
+    lacking_room = max((found.count for found in blocker.refusals if found.cause is Cause.RESOURCE), default=0)
+    for refusal in blocker.refusals:
+        # Ports are tested before room, and affinity and spread after it: a node that they refuse has room.
+        if refusal.cause is Cause.HOST_PORT and refusal.count >= lacking_room and _by_replica(analysis, pod, refusal):
+            return refusal
+        if refusal.cause is Cause.SPREAD or (
+            refusal.cause is Cause.ANTI_AFFINITY and _by_replica(analysis, pod, refusal)
+        ):
+            return refusal
+    return None
+
+
+def _by_replica(analysis: Analysis, pod: Pod, refusal: Refusal) -> bool:
+    other = analysis.cluster.pod_keyed.get(refusal.pod or "")
+    return other is not None and other.workload == pod.workload

@@ -1,0 +1,47 @@
+"""Kinds that this cluster's verdicts would use, and that the input does not hold in full."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.explain.caveats import volume_kinds
+from whyscale.kube.kinds import KINDS
+from whyscale.kube.objects.workloads import Workload
+
+
+class Gap(NamedTuple):
+    kind: str
+    cause: Literal["absent", "forbidden", "unavailable", "partial"]
+    detail: str = ""
+
+
+def gaps(cluster: Cluster) -> Iterator[Gap]:
+    inventory = cluster.inventory
+    unread = {found.kind: found for found in inventory.unread}
+    if inventory.only_namespaces is not None and not cluster.settings.config.complete_input:
+        unread.pop("Pod", None)
+        yield Gap("Pod", "partial", ", ".join(sorted(inventory.only_namespaces)))
+    for kind in sorted(_needed(cluster), key=list(KINDS).index):
+        if kind in unread:
+            yield Gap(*unread[kind])
+        elif not cluster.knows(kind) and not (kind == "Pod" and inventory.only_namespaces is not None):
+            yield Gap(kind, "absent")
+
+
+def _needed(cluster: Cluster) -> set[str]:
+    needed = {"Node", "Pod", "PodDisruptionBudget", "HorizontalPodAutoscaler", "PodMetrics"}
+    shapes = {pod.shape for pod in cluster.pods}
+    owners = {shape.controller.kind for shape in shapes if shape.controller}
+    owners |= {hpa.spec.scale_target_ref.kind for hpa in cluster.hpas}
+    needed |= {kind for kind in owners if kind in KINDS and KINDS[kind].type is Workload}
+    for shape in shapes:
+        if shape.claims:
+            needed |= volume_kinds(cluster, shape)
+        terms = shape.spec.affinity.pod_affinity.required + shape.spec.affinity.pod_anti_affinity.required
+        if any(term.namespace_selector for term in terms):
+            needed.add("Namespace")
+    if cluster.settings.config.node_groups is None:
+        needed.add("ConfigMap")
+    metric_types = {metric.type for hpa in cluster.hpas for metric in hpa.spec.metrics}
+    needed |= {"MetricValue"} if metric_types & {"Pods", "Object"} else set()
+    return needed | ({"ExternalMetricValue"} if "External" in metric_types else set())

@@ -1,0 +1,86 @@
+"""The first lines: the answer, and a title for each cause."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from whyscale.cluster.settings import Settings
+from whyscale.explain.analysis import Analysis
+from whyscale.explain.causes import Cause
+from whyscale.render.explain.document import NodeReport
+from whyscale.render.words import agree, called, count, listed
+
+_PROFILES = {
+    "gke": "GKE's autoscaler",
+    "gke-optimize-utilization": "GKE's autoscaler (optimize-utilization)",
+    "gke-autopilot": "GKE Autopilot",
+    "aks": "AKS's autoscaler",
+}
+
+
+def autoscaler_name(settings: Settings) -> str:
+    autoscaler = settings.autoscaler
+    if autoscaler.presence != "found":
+        return "no autoscaler found"
+    return _PROFILES.get(autoscaler.profile, f"Cluster Autoscaler {autoscaler.version}")
+
+
+def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
+    cluster, forecast = analysis.cluster, analysis.forecast
+    if not nodes:
+        judged = f" {count(len(analysis.hpas), 'HPA')} can be judged." if analysis.hpas else ""
+        return f"The input has no nodes.{judged}"
+    running = f"{count(len(nodes), 'node')} {agree(len(nodes), 'is', 'are')} running"
+    if forecast is None:
+        return f"{running}. None can be judged, because the input does not hold all the pods."
+    presence = cluster.settings.autoscaler.presence
+    will, caution = "will", ""
+    if presence != "found":
+        will = "would"
+        caution = {
+            "absent": " There is no sign of a node autoscaler, so nothing will change that. Under Cluster Autoscaler:",
+            "unknown": " The input shows no sign of a node autoscaler. If Cluster Autoscaler runs:",
+        }[presence]
+    added, removed = forecast.nodes_after - len(nodes) + len(forecast.removed), len(forecast.removed)
+    changes = [
+        f"{number:,} {will} be {change}" for number, change in ((added, "added"), (removed, "removed")) if number > 0
+    ]
+    outcome = f"{listed(changes)}, leaving {forecast.nodes_after:,}" if changes else f"none {will} be removed"
+    stuck = len(forecast.still_pending)
+    pending = f" {count(stuck, 'pod')} {will} stay pending." if stuck else ""
+    outcome = outcome if caution else outcome[0].upper() + outcome[1:]
+    return f"{running}{states_text(nodes)}.{caution} {outcome}.{pending}"
+
+
+def states_text(nodes: Sequence[NodeReport]) -> str:
+    states = Counter(node.state for node in nodes)
+    words = {"busy": "above the autoscaler's threshold", "held": "held by something else", "removable": "removable"}
+    if not states["busy"]:
+        words["held"] = "held"
+    if states["removable"] > sum(node.in_forecast and node.state == "removable" for node in nodes):
+        words["removable"] = "removable each on its own"
+    if len(states) == 1 and (only := next(iter(states))) in words:
+        return f", {agree(len(nodes), '', 'all ')}{words[only]}" if only != "held" else ""
+    parts = [f"{states[state]:,} {text}" for state, text in words.items() if states[state]]
+    return f": {listed(parts)}" if parts else ""
+
+
+def cause_title(cause: Cause, node_count: int) -> str:
+    subjects = cause.findings[0].subjects
+    several = cause.subject == subjects[0] and all(subject.kind == subjects[0].kind for subject in subjects[1:])
+    name = called(cause.subject) + (f" and {len(subjects) - 1:,} more" if several and len(subjects) > 1 else "")
+    held = len(cause.nodes)
+    if cause.subject.kind == "Node":
+        return f"{name} {agree(len(subjects), 'stays', 'stay')}"
+    if held:
+        share = f"all {held:,} nodes" if held == node_count > 1 else count(held, "node")
+        return f"{name} holds {share}" + (f", and {cause.shared:,} counted above" if cause.shared else "")
+    return f"{name} also holds {count(cause.shared, 'node')} counted above" if cause.shared else name
+
+
+def cause_note(cause: Cause) -> str | None:
+    """Says when curing one finding would only uncover the next."""
+    holding = [set(finding.nodes) for finding in cause.findings if finding.nodes]
+    if len(holding) > 1 and set.intersection(*holding):
+        codes = [finding.code for finding in cause.findings if finding.nodes]
+        return f"{listed(codes, most=5)} hold the same nodes: curing only one frees none of those."
+    return None

@@ -1,0 +1,94 @@
+"""The settings that the verdicts rest on, and which of them were assumed."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.flags import Range, Seconds
+from whyscale.cluster.settings import Provenance, Settings
+from whyscale.cluster.versions import PLAUSIBLE_FLAGS, ClusterAutoscaler, Kubernetes
+from whyscale.kube.times import rfc3339
+from whyscale.render.explain.document import Assumption, SettingReport
+from whyscale.render.words import listed
+
+_HPA_PREFIX = "horizontal-pod-autoscaler-"
+
+
+def setting_reports(settings: Settings) -> dict[str, SettingReport]:
+    autoscaler = settings.autoscaler
+    values = {
+        "now": rfc3339(settings.now),
+        "kubernetesVersion": str(settings.kubernetes),
+        "clusterAutoscaler": autoscaler.presence,
+        "clusterAutoscaler.profile": autoscaler.profile,
+        "clusterAutoscaler.version": str(autoscaler.version),
+    }
+    for flags, prefix in ((autoscaler.flags, ""), (settings.hpa, _HPA_PREFIX)):
+        for field in msgspec.structs.fields(flags):
+            name = field.encode_name if field.encode_name in settings.provenance else prefix + field.encode_name
+            values[name] = _flag_text(getattr(flags, field.name), field.type is Seconds)
+    return {
+        name: SettingReport(
+            value=value, source=settings.provenance[name].source, detail=settings.provenance[name].detail
+        )
+        for name, value in values.items()
+        if name in settings.provenance
+    }
+
+
+def _flag_text(value: object, is_duration: bool) -> str:
+    match value:
+        case bool():
+            return str(value).lower()
+        case int() | float() if is_duration:
+            return (
+                "never" if value == float("inf") else f"{value / 60:g}m" if value and not value % 60 else f"{value:g}s"
+            )
+        case Range():
+            return f"{value.min}:{value.max}"
+        case dict():
+            return ",".join(f"{gate}={str(on).lower()}" for gate, on in value.items())
+        case tuple():
+            return ",".join(value)
+    return str(value)
+
+
+def assumptions(
+    cluster: Cluster, reports: dict[str, SettingReport], *, nodes: bool, hpas: bool
+) -> Iterator[Assumption]:
+    """Only those that bear on what is shown: `nodes` and pending pods, or `hpas`."""
+    settings = cluster.settings
+    names = ["now", "kubernetesVersion"]
+    if nodes:
+        flags = dict.fromkeys(("scale_down_utilization_threshold", *PLAUSIBLE_FLAGS[settings.autoscaler.profile]))
+        names += "clusterAutoscaler.profile", "clusterAutoscaler.version", *(flag.replace("_", "-") for flag in flags)
+        names += ["expander"] * bool(cluster.pending)
+    names += [f"{_HPA_PREFIX}tolerance"] * hpas
+    for name in names:
+        if (provenance := settings.provenance[name]).assumed:
+            value = reports[name].value
+            yield Assumption(
+                setting=name, value=value, source=provenance.source, message=f"{name} {value} ({_why(provenance)})"
+            )
+    if nodes and (unsized := [group.name for group in settings.autoscaler.groups if group.min is None]):
+        message = f"{listed(unsized)} can be scaled, with no minimum or maximum (the input gives no sizes)"
+        yield Assumption(setting="nodeGroups", value=",".join(unsized), source="inferred", message=message)
+    yield from _outside_the_table(settings, nodes)
+
+
+def _why(provenance: Provenance) -> str:
+    source = {"default": "the default", "provider": "the provider's default"}.get(provenance.source)
+    return "; ".join(filter(None, (source, provenance.detail))) or "inferred"
+
+
+def _outside_the_table(settings: Settings, nodes: bool) -> Iterator[Assumption]:
+    versions = [("kubernetesVersion", "Kubernetes", settings.kubernetes, Kubernetes.OLDEST, Kubernetes.NEWEST)]
+    if nodes:
+        known = ClusterAutoscaler.OLDEST, ClusterAutoscaler.NEWEST
+        versions.append(("clusterAutoscaler.version", "Cluster Autoscaler", settings.autoscaler.version, *known))
+    for setting, name, version, oldest, newest in versions:
+        if not oldest.line <= version.line <= newest.line:
+            nearest, age = (newest, "newest") if version > newest else (oldest, "oldest")
+            message = f"{name} {version} behaves like {nearest}, the {age} release that whyscale knows"
+            yield Assumption(setting=setting, value=str(nearest), source="default", message=message)

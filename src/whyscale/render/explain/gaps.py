@@ -1,0 +1,62 @@
+"""What is missing from the input, what that weakens, and the command that captures it."""
+
+from collections.abc import Sequence
+
+from whyscale.explain.gaps import Gap
+from whyscale.kube.kinds import KINDS
+from whyscale.render.explain.document import GapReport
+
+_VOLUMES = "pods with volumes may be less free to move than shown"
+_WEAKENS = {
+    "Node": "no node or pending pod is judged",
+    "Pod": "no node or pending pod is judged",
+    "PodDisruptionBudget": "a node shown as removable may be held by a budget",
+    "HorizontalPodAutoscaler": "replica counts are not explained",
+    "PodMetrics": "use is not shown for pods, and HPAs are judged from their own status",
+    "MetricValue": "HPAs on custom metrics are judged from their own status",
+    "ExternalMetricValue": "HPAs on external metrics are judged from their own status",
+    "ConfigMap": "node groups and their sizes are guessed from labels",
+    "Namespace": "affinity terms that select namespaces by label may be misjudged",
+    "CSINode": "limits on attached volumes are not checked",
+    "PersistentVolumeClaim": _VOLUMES,
+    "PersistentVolume": _VOLUMES,
+    "StorageClass": _VOLUMES,
+}
+_OF_CONTROLLERS = "the controllers that pods name are taken to exist"
+_OWN_COMMANDS = {
+    "PodMetrics": "kubectl get --raw /apis/metrics.k8s.io/v1beta1/pods > pod-metrics.json",
+    "ConfigMap": "kubectl get configmap cluster-autoscaler-status -n kube-system -o json > status.json",
+    "MetricValue": "whyscale snapshot cluster.json.gz",
+    "ExternalMetricValue": "whyscale snapshot cluster.json.gz",
+}
+
+
+def gap_reports(gaps: Sequence[Gap], *, live: bool) -> list[GapReport]:
+    """Kinds that one `kubectl get` can capture share that command."""
+    plurals = ",".join(KINDS[gap.kind].plural for gap in gaps if gap.kind not in _OWN_COMMANDS)
+    together = f"kubectl get {plurals} -A -o json > more.json"
+    return [
+        GapReport(
+            kind=gap.kind,
+            cause=gap.cause,
+            message=f"{_what(gap)}, so {weakened_by(gap.kind)}.",
+            command=None if live else _OWN_COMMANDS.get(gap.kind, together),
+        )
+        for gap in gaps
+    ]
+
+
+def weakened_by(kind: str) -> str:
+    return _WEAKENS.get(kind, _OF_CONTROLLERS)
+
+
+def _what(gap: Gap) -> str:
+    match gap.cause:
+        case "absent":
+            return f"The input has no {gap.kind} objects"
+        case "forbidden":
+            return f"{gap.kind} objects may not be read ({gap.detail})"
+        case "unavailable":
+            return f"{gap.kind} objects could not be read ({gap.detail})"
+        case "partial":
+            return f"Only some {gap.kind} objects were read ({gap.detail})"

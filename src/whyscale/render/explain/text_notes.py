@@ -1,0 +1,81 @@
+"""What frames every report: which cluster it is about, and how far it can be trusted."""
+
+from collections.abc import Sequence
+
+from whyscale.kube.objects.meta import Ref
+from whyscale.render.explain.document import Assumption, ClusterReport, Explanation, GapReport, OwnWord
+from whyscale.render.explain.gaps import weakened_by
+from whyscale.render.screen import Screen, Style, Styled
+from whyscale.render.words import count, listed, percent, resource_name
+
+_FEW = 3
+
+
+def header(screen: Screen, cluster: ClusterReport, node_count: int) -> None:
+    name = f"{cluster.name} ({cluster.server})" if cluster.server and cluster.name != cluster.server else cluster.name
+    parts = [name, f"Kubernetes {cluster.kubernetes_version}", cluster.autoscaler, count(node_count, "node")]
+    screen.say(" · ".join(filter(None, parts)), Style.DIM)
+    shares = [
+        f"{resource_name(resource)} {percent(share.requested / share.allocatable)} requested"
+        + ("" if share.used is None else f", {percent(share.used / share.allocatable)} used")
+        for resource, share in cluster.resources.items()
+        if share.allocatable and share.requested
+    ]
+    if shares:
+        screen.say(" · ".join(shares), Style.DIM)
+
+
+def doubts(screen: Screen, report: Explanation, subject: Ref | None) -> None:
+    """A subject's own detail has shown its doubts already."""
+    if subject and subject.kind in ("Node", "HorizontalPodAutoscaler"):
+        return
+    pods = [] if subject and subject.kind == "Pod" else report.pending_pods
+    doubted: dict[tuple[str, str], tuple[str, list[str]]] = {}
+    named = [(node.name, node.caveats) for node in report.nodes] + [(f"pod {pod.name}", pod.caveats) for pod in pods]
+    for name, caveats in named:
+        for caveat in caveats:
+            # The answer and the last lines of the report already say these.
+            if caveat.code not in ("no-autoscaler", "kinds-missing", "minimum-unknown") or subject:
+                alike = caveat.code, caveat.message if caveat.code == "other-flag" else ""
+                doubted.setdefault(alike, (caveat.message, []))[1].append(name)
+    screen.blank()
+    for message, names in doubted.values():
+        screen.say(f"{listed(names, most=1)}: {message}", Style.NOTE, lead="* ")
+
+    words: list[tuple[str, str, OwnWord | None]] = [(node.name, node.summary, node.own_word) for node in report.nodes]
+    words += [(f"pod {pod.name}", pod.summary, pod.own_word) for pod in pods]
+    words += [(f"HPA {hpa.name}", hpa.message, hpa.own_word) for hpa in ([] if subject else report.hpas)]
+    differing = [(name, ours, word) for name, ours, word in words if word and not word.agrees]
+    for name, ours, word in differing[:_FEW]:
+        text = (
+            f'{name}: we find "{ours.removesuffix(".")}", but the controller last said ({word.origin}): {word.message}'
+        )
+        screen.say(text, Style.NOTE, lead="* ")
+    if len(differing) > _FEW:
+        screen.say(
+            f"{len(differing) - _FEW:,} more differ from the controllers' own word; see ownWord in -o json.", lead="* "
+        )
+
+
+def assumptions_and_gaps(screen: Screen, assumptions: Sequence[Assumption], gaps: Sequence[GapReport]) -> None:
+    screen.blank()
+    defaults = [found for found in assumptions if found.message.endswith("default)") and "-" in found.setting]
+    told = [found.message for found in assumptions if found not in defaults and found.setting != "now"]
+    if defaults:
+        flags = [f"{found.setting.removeprefix('horizontal-pod-autoscaler-')}={found.value}" for found in defaults]
+        told.append(f"default flags ({', '.join(flags)})")
+    if told:
+        screen.say("; ".join(told) + ". State otherwise with --config.", Style.DIM, lead="Assumed: ")
+
+    absent: dict[str, list[str]] = {}
+    for gap in gaps:
+        if gap.cause == "absent":
+            absent.setdefault(weakened_by(gap.kind), []).append(gap.kind)
+    lines = [gap.message for gap in gaps if gap.cause != "absent"]
+    lines += [f"No {listed(kinds, most=6, joiner='or')} objects, so {weakened}." for weakened, kinds in absent.items()]
+    for position, line in enumerate(lines):
+        screen.say(line, Style.NOTE, lead="         " if position else "Missing: ")
+    if commands := list(dict.fromkeys(gap.command for gap in gaps if gap.command)):
+        screen.say("Capture them and add each file with -f, or set completeInput if there are none:", indent=9)
+        for command in commands:
+            screen.line(Styled(command, Style.COMMAND), indent=2)

@@ -1,0 +1,57 @@
+"""Pods that may be evicted, but have nowhere to go."""
+
+from whyscale.explain.findings.placement import AntiAffinityFloor, HostPortFloor, NoPlaceToMove, TopologySpreadFloor
+from whyscale.render.findings.wording import Wording, wording
+from whyscale.render.refusals import most_telling_first, refusal_text, refusals_text
+from whyscale.render.words import amount, count, listed, resource_name
+from whyscale.scheduler.refusal import Cause
+
+
+@wording.register
+def _host_port(finding: HostPortFloor) -> Wording:
+    ports = listed(finding.ports)
+    how = " through hostNetwork" if finding.through_host_network else ""
+    return Wording(
+        f"Each replica claims host port {ports}{how}, so no two can share a node: "
+        f"{count(finding.replicas, 'replica')} need {count(finding.replicas, 'node')}.",
+        f"Remove {'hostNetwork' if how else f'hostPort {ports}'} and reach it through a Service",
+        "clients that dial the node's port break",
+    )
+
+
+@wording.register
+def _anti_affinity(finding: AntiAffinityFloor) -> Wording:
+    return Wording(
+        f"Its {finding.replicas} replicas must stay apart (required anti-affinity to {finding.rule}), "
+        "and the other nodes with room already have one.",
+        "Make the anti-affinity preferred, or run fewer replicas",
+        "replicas that share a node fail together",
+    )
+
+
+@wording.register
+def _spread(finding: TopologySpreadFloor) -> Wording:
+    return Wording(
+        f"Its topology spread leaves its pods no other node: {refusal_text(finding.refusal)}.",
+        "Raise maxSkew, or use whenUnsatisfiable: ScheduleAnyway",
+        "replicas may bunch up in one domain",
+    )
+
+
+@wording.register
+def _no_place(finding: NoPlaceToMove) -> Wording:
+    blocker = finding.example
+    assert blocker.pod is not None
+    when = " once its neighbours have moved" if blocker.crowded_out else ""
+    message = f"Pod {blocker.pod.name} fits on no other node{when}: {refusals_text(blocker.refusals)}."
+    if not blocker.refusals:
+        return Wording(message)
+    main = most_telling_first(blocker.refusals)[0]
+    if main.cause is not Cause.RESOURCE or main.rule not in blocker.pod.shape.requests:
+        return Wording(message, "Relax that rule, or add room where it allows", "the rule may be there for a reason")
+    requested = amount(main.rule, blocker.pod.shape.requests[main.rule])
+    return Wording(
+        message,
+        f"Lower its request ({requested} of {resource_name(main.rule)}), or those of the pods on {main.node}",
+        "less headroom, and an HPA on that resource scales up sooner",
+    )

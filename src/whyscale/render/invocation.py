@@ -1,0 +1,12 @@
+"""Suggests a next command that reads the same cluster as this one did."""
+
+import shlex
+from typing import NamedTuple
+
+
+class Invocation(NamedTuple):
+    program: tuple[str, ...] = ("whyscale",)
+    input_flags: tuple[str, ...] = ()
+
+    def command(self, *words: str) -> str:
+        return shlex.join((*self.program, *words, *self.input_flags))

@@ -1,0 +1,27 @@
+"""The worked examples. Each folder holds ordinary cluster files, which go through the ordinary path."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Story(NamedTuple):
+    name: str
+    question: str
+    subject: str | None = None
+    """What `explain` is asked about when no command is given."""
+
+    @property
+    def folder(self) -> Path:
+        return Path(__file__).parent / self.name
+
+
+STORIES = {
+    story.name: story
+    for story in (
+        Story("host-port", "Eight nodes have been nearly idle for a day. Why does none go?"),
+        Story("empty-dir", "Each peak leaves thinly used nodes behind. Why do they stay?"),
+        Story("requests-not-usage", "kubectl top shows three nodes about a fifth full. Why is the third needed?"),
+        Story("hpa-tolerance", "Memory is at 71% and the target is 70%. Why is there no second pod?", "hpa/api"),
+        Story("hpa-dead-band", "CPU is at 101% of its target and nothing scales. Is the HPA broken?", "hpa/web"),
+    )
+}
