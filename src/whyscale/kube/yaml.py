@@ -154,6 +154,8 @@ def syntax_error(error: MarkedYAMLError) -> YamlError:
     """libyaml's complaint, placed where it gave up and naming where the broken construct began."""
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     began = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
+    if "cannot start any token" in str(error.problem):
+        began = ", such as a tab, ` or @"
     return YamlError(f"it is not valid YAML ({error.problem}{began})", line)
 
 

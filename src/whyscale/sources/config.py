@@ -65,10 +65,11 @@ def _conform(value: Any, wanted: inspect.Type, path: str) -> Any:
         return _time(str(value), path)
     if isinstance(wanted, inspect.StrType):
         return str(value).lower() if isinstance(value, bool) else str(value)
-    return _meaning(value) if isinstance(value, _Unquoted) else value
+    is_number = isinstance(wanted, inspect.IntType | inspect.FloatType)
+    return _meaning(value) if isinstance(value, str if is_number else _Unquoted) else value
 
 
-def _meaning(text: _Unquoted) -> Any:
+def _meaning(text: str) -> Any:
     try:
         return msgspec.json.decode(str(text), type=int | float)
     except msgspec.DecodeError:

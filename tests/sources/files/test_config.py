@@ -25,6 +25,10 @@ MEANINGS = {
     "also in JSON": ('{"clusterAutoscaler": {"version": 1.30}}', {"clusterAutoscaler": {"version": "1.30"}}),
     "a bare timestamp": ("now: 2026-03-02T13:00:00+01:00", NOON),
     "a timestamp without a zone is UTC": ("now: 2026-03-02 12:00:00", NOON),
+    "a number may be quoted": (
+        'nodeGroups: [{name: a, selector: {}, max: "3"}]',
+        {"nodeGroups": [{"name": "a", "selector": {}, "max": 3}]},
+    ),
     "yes is true": ("completeInput: yes", {"completeInput": True}),
     "a label is the text as typed": (
         "nodeGroups: [{name: 010, selector: {spot: true}}]",

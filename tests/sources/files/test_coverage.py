@@ -104,6 +104,11 @@ def test_a_bad_object_in_a_folder_is_not_passed_over(save, bad):
         read_files(["folder"])
 
 
+def test_a_repository_with_a_folder_named_as_a_bundles_is_read_in_full(save):
+    save(node("a"), "repository/cluster-resources/a.json"), save(node("b"), "repository/other/b.json")
+    assert read_files(["repository"]).count("Node") == 2
+
+
 @pytest.fixture
 def bundle(save):
     save({"info": {"gitVersion": "v1.30.2"}, "string": "v1.30.2"}, "bundle/cluster-info/cluster_version.json")

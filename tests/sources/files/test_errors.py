@@ -139,7 +139,7 @@ PAST_LIMITS = {
     "long-yaml": (lambda: "a: " + "x" * 17 * 2**20, "one object may take at most 16 MiB"),
     "wide-json": (lambda: "{" + '"a":1,' * 10**6, "one object may take at most 16 MiB"),
     "wide-yaml": (lambda: "a: [" + "b," * 10**6, "more than 500,000 values"),
-    "gzip": (lambda: gzip.compress(b"[]" + b" " * 2**22) * 5000, "expands more than 250-fold"),
+    "gzip": (lambda: gzip.compress(b"[]" + b"\n" * 2**22) * 5000, "expands more than 250-fold"),
     "sparse": (lambda: "", "one file may take at most 16 GiB"),
 }
 CAPPED = """

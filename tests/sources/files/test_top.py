@@ -47,6 +47,7 @@ def test_tables_become_usage(read, files, expected):
 REFUSED = {
     "pods of two namespaces fit": (HEADER + "web   1m   1Mi\n", "input:1: .*both default and shop.*--all-namespaces"),
     "no pod fits": (HEADER + "other   1m   1Mi\n", "input:1: .*none of its pods"),
+    "there is only a header": (HEADER, "input:1: .*no line after its header"),
     "a row is short": (TOTALS + "shop   db   1m", "input:3: .*3 columns"),
     "a unit is cut off": (TOTALS + "shop   db   1m   12", "input:3: '12' lacks the unit"),
     "a cell is no quantity": (TOTALS + "shop   db   lots   1Mi", "input:3: 'lots' is not a quantity"),

@@ -1,6 +1,7 @@
 """Puts the pieces of one file into the inventory: lists are unwrapped, and kindless items get their list's kind."""
 
 import re
+import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -222,7 +223,7 @@ def _misnamed(kind: str, api_version: str) -> str | None:
     from difflib import get_close_matches
 
     meant = {name.lower(): known for name, known in KINDS.items()}
-    for name in get_close_matches(kind.lower(), meant, n=1, cutoff=0.88):
+    for name in get_close_matches(unicodedata.normalize("NFKC", kind).lower(), meant, n=1, cutoff=0.88):
         return (
             f"Kubernetes has no {kind!r} in {api_version!r}; "
             f"write `apiVersion: {meant[name].api_versions[0]}` and `kind: {meant[name].name}`."

@@ -19,9 +19,15 @@ _BUNDLE_KINDS = {kind.plural: kind.name for kind in reversed(KINDS.values())} | 
     "storage-classes": "StorageClass",
     "pod-disruption-budgets": "PodDisruptionBudget",
 }
-_BUNDLE_FOLDERS = {"cluster-resources": "cluster-info", "cluster-scoped-resources": "namespaces"}
+_BUNDLE_FOLDERS = {
+    "cluster-resources/pods/*.json": ("cluster-resources", "cluster-info"),
+    "cluster-scoped-resources/core/nodes*": ("cluster-scoped-resources", "namespaces"),
+}
+"""The folders that hold objects, by a pattern that only such a bundle matches."""
 _BUNDLE = re.compile(r"/cluster-resources/([a-z-]+?)(?:(-errors)|/([^/]+))?\.json$")
-_MUST_GATHER = re.compile(r"/namespaces/([^/]+)/(?:(?:core|apps|batch|autoscaling|policy)/\w+|pods/([^/]+)/\2)\.yaml$")
+_MUST_GATHER = re.compile(
+    r"/namespaces/([^/]+)/(?:(?:core|apps|batch|autoscaling|policy)/[a-z]+s|pods/([^/]+)/\2)\.yaml$"
+)
 
 
 class File(NamedTuple):
@@ -46,7 +52,7 @@ def files_at(path: str) -> list[File]:
         return [_described(path, named=True)]
     found: list[str] = []
     for folder, subfolders, names in os.walk(path, onerror=_unreadable):
-        subfolders[:] = _worth_entering(subfolders)
+        subfolders[:] = _worth_entering(folder, subfolders)
         found += [str(Path(folder, name)) for name in names if _worth_opening(Path(folder, name))]
     return [_described(file, named=False) for file in sorted(found)]
 
@@ -62,11 +68,11 @@ def short_name(path: str) -> str:
     return Path(path).parent.name or stem if stem == "cluster" else stem
 
 
-def _worth_entering(subfolders: list[str]) -> list[str]:
+def _worth_entering(folder: str, subfolders: list[str]) -> list[str]:
     """Beside its objects, a bundle holds whatever was copied from hosts and applications."""
-    for marker, others in _BUNDLE_FOLDERS.items():
-        if marker in subfolders:
-            return [name for name in subfolders if name in (marker, others)]
+    for marker, wanted in _BUNDLE_FOLDERS.items():
+        if any(Path(folder).glob(marker)):
+            return [name for name in subfolders if name in wanted]
     return [name for name in subfolders if not name.startswith(".") and name != "node_modules"]
 
 

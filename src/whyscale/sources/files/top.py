@@ -34,6 +34,8 @@ class Table(NamedTuple):
 def read_table(window: Window) -> Table:
     """Reads from a header to the end of the file, or to the next output appended to it."""
     table = Table(Origin(window.source, window.line()), window.take_line().decode().split(), [])
+    if not window.next_byte():
+        raise InputError(f"{table.origin}: this `kubectl top` table has no line after its header; capture it again.")
     while window.next_byte() and not _begins_other_output(window.peek(HEAD_BYTES)):
         place, cells = window.place(), window.take_line().decode().split()
         if cells[0].startswith("____"):
