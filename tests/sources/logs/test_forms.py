@@ -94,6 +94,7 @@ UNUSABLE = {
     "an empty file": ("", "no Cluster Autoscaler log lines"),
     "gcloud's default format": ("---\njsonPayload:\n  status: {}\n", "--format=json"),
     "another program's JSON": ('{"level":"INFO","time":"2026-03-02T12:00:00Z","message":"hello"}', "no Cluster"),
+    "a trailing comma": ('{"status": {},}', ":1: this JSON is cut off or damaged"),
     "a cut array": ('[\n{},\n{"jsonPayload":', ":3: this JSON is cut off"),
 }
 

@@ -1,5 +1,7 @@
 """Works out a cluster's settings from the settings file, its own objects, and the provider's and version's defaults."""
 
+from functools import cache
+
 from whyscale.cluster.config import AutoscalerConfig, Config
 from whyscale.cluster.discovery import config_maps
 from whyscale.cluster.discovery.activity import activity_of, presence_of, with_scale_ups
@@ -15,6 +17,7 @@ from whyscale.cluster.settings import Autoscaler, Provenance, Settings
 from whyscale.cluster.versions import Profile, flag_defaults
 from whyscale.kube.inventory import Inventory
 from whyscale.kube.objects.nodes import NodeObject
+from whyscale.kube.objects.pods import PodObject
 
 __all__ = ["command_line_flags", "discover", "is_cluster_autoscaler", "parse_status", "testimony_of"]
 
@@ -43,13 +46,15 @@ class _Discovery:
         self.inventory, self.config = inventory, config
         self.stated = config.cluster_autoscaler or AutoscalerConfig()
         self.nodes = inventory.of(NodeObject)
+        self.pods = cache(lambda: inventory.of(PodObject))
+        """Sorting them costs more than all the rest, and they are not always needed."""
         self.provider = provider_of(self.nodes)
         self.reports = config_maps.reports(inventory)
         self.installed = installations(inventory)
         self.running = [one for one in self.installed if one.running]
 
         self.provenance: dict[str, Provenance] = {}
-        self.now, self.provenance["now"] = now_of(config, inventory, self.reports)
+        self.now, self.provenance["now"] = now_of(config, inventory, self.pods, self.reports)
         versions = versions_of(
             stated_version(config.kubernetes_version, "kubernetesVersion"),
             stated_version(self.stated.version, "clusterAutoscaler.version"),
@@ -103,4 +108,4 @@ class _Discovery:
             return self.stated.profile or "upstream", STATED
         if self.running:
             return "upstream", Provenance("cluster", str(self.running[0].ref))
-        return managed_profile(self.provider, self.nodes, self.inventory)
+        return managed_profile(self.provider, self.nodes, self.pods)

@@ -44,7 +44,7 @@ def pool_in(group_id: str, pools: frozenset[str]) -> str:
 def match(groups: Sequence[GroupStatus], nodes: Sequence[NodeObject]) -> dict[str, list[NodeObject]]:
     """By group id. A node that could be in several groups, or in none, is left out."""
     members: dict[str, list[NodeObject]] = {group.id: [] for group in groups}
-    for step in (_by_name, _by_pool, _by_count):
+    for step in (_by_name, _by_pool, _by_count) if groups else ():
         taken = {node.metadata.name for found in members.values() for node in found}
         free = [node for node in nodes if node.metadata.name not in taken and may_be_autoscaled(node)]
         for group, node in step([group for group in groups if not members[group.id]], free):

@@ -1,11 +1,10 @@
 """Whose cluster it is, and what its labels say about each node's pool."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from whyscale.cluster.settings import Provenance
 from whyscale.cluster.versions import Profile
-from whyscale.kube.inventory import Inventory
 from whyscale.kube.names import BETA_ZONE, KARPENTER_POOL, ZONE
 from whyscale.kube.objects.nodes import NodeObject
 from whyscale.kube.objects.pods import PodObject
@@ -28,7 +27,14 @@ _MANAGED = {
 }
 """The cloud of each managed service, its mark in a kubelet's version, and how its node labels start."""
 _CLOUD_NAMES = {"hcloud": "hetzner"}
-_CONTROL_PLANE = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
+_NOT_IN_A_GROUP = frozenset(
+    (
+        KARPENTER_POOL,
+        "karpenter.sh/provisioner-name",
+        "node-role.kubernetes.io/control-plane",
+        "node-role.kubernetes.io/master",
+    )
+)
 _OPTIMIZING_SCHEDULER = "gke.io/optimize-utilization-scheduler"
 
 
@@ -50,7 +56,9 @@ def provider_of(nodes: Sequence[NodeObject]) -> str:
     return cloud
 
 
-def managed_profile(provider: str, nodes: Sequence[NodeObject], inventory: Inventory) -> tuple[Profile, Provenance]:
+def managed_profile(
+    provider: str, nodes: Sequence[NodeObject], pods: Callable[[], list[PodObject]]
+) -> tuple[Profile, Provenance]:
     """Of an autoscaler that does not run in the cluster."""
     if provider == "aks":
         return "aks", Provenance("inferred", "AKS nodes")
@@ -58,7 +66,7 @@ def managed_profile(provider: str, nodes: Sequence[NodeObject], inventory: Inven
         return "upstream", Provenance("default")
     if any(node.metadata.name.startswith("gk3-") for node in nodes):
         return "gke-autopilot", Provenance("inferred", "node names that start with gk3-")
-    if any(pod.spec.scheduler_name == _OPTIMIZING_SCHEDULER for pod in inventory.of(PodObject)):
+    if any(pod.spec.scheduler_name == _OPTIMIZING_SCHEDULER for pod in pods()):
         return "gke-optimize-utilization", Provenance("inferred", f"schedulerName {_OPTIMIZING_SCHEDULER}")
     return "gke", Provenance("inferred", "GKE nodes")
 
@@ -81,7 +89,7 @@ def may_be_autoscaled(node: NodeObject) -> bool:
     """False for the control plane, virtual nodes, and nodes that Karpenter or EKS itself manages."""
     labels = node.metadata.labels
     return not (
-        any(key in labels for key in (KARPENTER_POOL, "karpenter.sh/provisioner-name", *_CONTROL_PLANE))
+        not _NOT_IN_A_GROUP.isdisjoint(labels)
         or labels.get("eks.amazonaws.com/compute-type") in ("fargate", "auto", "hybrid")
         or labels.get("type") == "virtual-kubelet"
         or any(taint.key == "virtual-kubelet.io/provider" for taint in node.spec.taints)

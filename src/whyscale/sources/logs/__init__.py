@@ -19,7 +19,7 @@ from whyscale.sources.logs.ledger import Entry, Ledger
 from whyscale.sources.logs.messages import Says
 from whyscale.sources.logs.nodes import node_verdicts, unresolved
 from whyscale.sources.logs.pods import pod_verdicts
-from whyscale.sources.logs.reader import LogFile
+from whyscale.sources.logs.reader import LogFile, damaged_json
 
 _EVERY_VERDICT = 4
 """The `--v` at which a node that is too utilized is logged."""
@@ -39,6 +39,8 @@ def read_logs(paths: Sequence[str], *, near: float | None = None, progress: Prog
     visible = reduce(merge, (one.testimony() for one in events), collect(removed(events)))
     ledger, year_known = _combined(files, visible.end or near)
     if ledger.start > ledger.end and not events:
+        if damaged := next((file for file in files if file.first_bad_json), None):
+            raise damaged_json(damaged.name, damaged.first_bad_json)
         raise InputError(
             f"{', '.join(file.name for file in files)}: no Cluster Autoscaler log lines were found; save them with "
             "`kubectl logs`, or on GKE with `gcloud logging read --format=json`."

@@ -25,13 +25,17 @@ _LONGEST_MESSAGE = 8000
 _HALF_A_YEAR = 180 * 86_400
 
 
+def damaged_json(name: str, line: int) -> InputError:
+    return InputError(f"{name}:{line}: this JSON is cut off or damaged; export it again.")
+
+
 class LogFile:
     def __init__(self, name: str) -> None:
         self.name = name
         self.dated = Ledger()
         self.yearless = Ledger()
         self.visibility = Visibility()
-        self.lines = self.recognised = 0
+        self.lines = self.recognised = self.first_bad_json = 0
         self._stamps = Stamps()
         self._prefixed: Calendar | None = None
 
@@ -68,7 +72,7 @@ class LogFile:
             try:
                 record = msgspec.json.decode(line[brace:])
             except (ValueError, RecursionError):
-                pass
+                self.first_bad_json = self.first_bad_json or (0 if brace else number)
             else:
                 return self._record(record, number)
         return header is not None and self._klog(header, line[: header.start()], number)
@@ -135,6 +139,6 @@ class LogFile:
                     continue
                 if at == len(text):
                     return
-                raise InputError(f"{self.name}:{line}: this JSON is cut off or damaged; export it again.") from error
+                raise damaged_json(self.name, line) from error
             yield line, value
             line, at = line + text.count("\n", at, end), end
