@@ -7,6 +7,7 @@ import msgspec
 from whyscale.cluster.config import Config
 from whyscale.cluster.flags import AutoscalerFlags, HpaFlags
 from whyscale.cluster.versions import Profile
+from whyscale.kube.objects.meta import Ref
 from whyscale.kube.objects.nodes import NodeObject
 from whyscale.kube.version import Version
 
@@ -70,6 +71,18 @@ class Autoscaler(msgspec.Struct, frozen=True, kw_only=True):
     """The priority expander's patterns."""
 
 
+class KarpenterSettings(msgspec.Struct, frozen=True, kw_only=True):
+    version: Version
+    service: str = ""
+    """The managed service that runs it out of sight, if any."""
+    stopped: Ref | None = None
+    """Its Deployment, when that is scaled to 0."""
+    spot_to_spot: bool = False
+    ignores_preferences: bool = False
+    relaxes_min_values: bool = False
+    refuses_device_claims: bool = True
+
+
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     config: Config
     now: float
@@ -78,6 +91,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     kubernetes: Version
     hpa: HpaFlags
     autoscaler: Autoscaler
+    karpenter: KarpenterSettings | None = None
+    """None for a cluster with no sign of it. Its provenance is under `karpenter` and keys that start `karpenter.`."""
     provenance: dict[str, Provenance]
     """For `now`, `kubernetesVersion`, `clusterAutoscaler` (its presence), `clusterAutoscaler.profile`,
     `clusterAutoscaler.version`, and every flag of both controllers under its name on the command line."""

@@ -88,6 +88,33 @@ class ClusterAutoscaler:
     QUOTA_WORDING = Since("1.35")
 
 
+class Karpenter:
+    OLDEST, NEWEST = Version(1, 0), Version(1, 14)
+
+    # Candidates and commands.
+    UNKNOWN_TYPE_MAY_BE_EMPTY = Since("1.1")
+    SKIPS_UNEVICTABLE_PODS = Since("1.4")
+    EMPTINESS_BEFORE_DRIFT = Since("1.5")
+    SEVERAL_BUDGETS_BLOCK = Since("1.7")
+    STATIC_POOLS = Since("1.8")
+    DO_NOT_DISRUPT_DURATION = Since("1.12")
+    WEIGHS_SAVINGS = Since("1.14")
+
+    # The simulation.
+    SPREAD_POLICIES = Since("1.3")
+    PREFERENCE_POLICY = Since("1.4")
+    DAEMON_HOST_PORTS = Since("1.4")
+    MIN_VALUES_POLICY = Since("1.6")
+    REFUSES_DEVICE_CLAIMS = Since("1.7")
+    LISTS_600_TYPES = Since("1.7")
+    VOLUMES_LEAVE_SPREAD_ALONE = Since("1.9")
+    NODE_LIMITS = Since("1.11")
+    EVERY_VOLUME_TERM = Since("1.13")
+    READINESS_TAINTS_PASS = Since("1.13")
+    UNSETTLED_NODES_TAKE_NO_PODS = Since("1.14")
+    DAEMON_OVERHEAD_BY_TYPE = Since("1.14")
+
+
 Profile: TypeAlias = Literal["upstream", "gke", "gke-optimize-utilization", "gke-autopilot", "aks"]
 """Whose autoscaler it is. EKS has none of its own: users install upstream's."""
 

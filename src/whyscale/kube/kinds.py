@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from whyscale.kube.objects import evidence, metrics, policy, storage
 from whyscale.kube.objects.autoscaling import Hpa
 from whyscale.kube.objects.hpa_versions import upgrade_hpa
+from whyscale.kube.objects.karpenter import NodeClaim, NodePool
 from whyscale.kube.objects.meta import Object, api_group
 from whyscale.kube.objects.nodes import NodeObject
 from whyscale.kube.objects.pods import PodObject
@@ -34,6 +35,7 @@ class Kind(NamedTuple):
 _APPS = ("apps/v1", "extensions/v1beta1")
 _STORAGE = ("storage.k8s.io/v1",)
 _METRICS = ("metrics.k8s.io/v1beta1",)
+_KARPENTER = ("karpenter.sh/v1", "karpenter.sh/v1beta1")
 _AUTOSCALING = ("autoscaling/v2", "autoscaling/v2beta2", "autoscaling/v1")
 
 KINDS = {
@@ -69,6 +71,8 @@ KINDS = {
         Kind("ConfigMap", ("v1",), "configmaps", evidence.ConfigMap),
         Kind("Event", ("v1", "events.k8s.io/v1"), "events", evidence.Event),
         Kind("APIService", ("apiregistration.k8s.io/v1",), "apiservices", evidence.ApiService, namespaced=False),
+        Kind("NodePool", _KARPENTER, "nodepools", NodePool, namespaced=False),
+        Kind("NodeClaim", _KARPENTER, "nodeclaims", NodeClaim, namespaced=False),
         Kind("PodMetrics", _METRICS, "pods", metrics.PodMetrics),
         Kind("NodeMetrics", _METRICS, "nodes", metrics.NodeMetrics, namespaced=False),
         Kind(

@@ -10,6 +10,11 @@ BETA_INSTANCE_TYPE = "beta.kubernetes.io/instance-type"
 NAMESPACE_NAME = "kubernetes.io/metadata.name"
 POD_TEMPLATE_HASH = "pod-template-hash"
 KARPENTER_POOL = "karpenter.sh/nodepool"
+KARPENTER_PROVISIONER = "karpenter.sh/provisioner-name"
+KARPENTER_INITIALIZED = "karpenter.sh/initialized"
+KARPENTER_REGISTERED = "karpenter.sh/registered"
+CAPACITY_TYPE = "karpenter.sh/capacity-type"
+DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt"
 
 MIRROR = "kubernetes.io/config.mirror"
 POD_DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
@@ -30,6 +35,7 @@ IGNORE = "whyscale.io/ignore"
 
 TO_BE_DELETED_TAINT = "ToBeDeletedByClusterAutoscaler"
 DELETION_CANDIDATE_TAINT = "DeletionCandidateOfClusterAutoscaler"
+DISRUPTED_TAINT = "karpenter.sh/disrupted"
 UNSCHEDULABLE_TAINT = "node.kubernetes.io/unschedulable"
 
 ANNOTATIONS_READ = (
@@ -44,7 +50,7 @@ ANNOTATIONS_READ = (
     "autoscaling.keda.sh/",
     "cluster.x-k8s.io/owner-",
     "cluster.x-k8s.io/machine",
-    "karpenter.sh/do-not-disrupt",
+    DO_NOT_DISRUPT,
     "meta.helm.sh/release-name",
     "whyscale.io/",
 )

@@ -38,10 +38,15 @@ def ever_feasible(placement: Placement, shape: Shape) -> Mask:
 
 def refusals(placement: Placement, shape: Shape, among: Mask | None = None) -> list[Refusal]:
     """In the filters' order. As upstream, a node is refused only by the first plugin that fails on it."""
-    passing = (placement.present if among is None else among).copy()
+    return refusals_by(placement, _prepared(placement, shape).checks, placement.present if among is None else among)
+
+
+def refusals_by(placement: Placement, checks: Sequence[Check], among: Mask) -> list[Refusal]:
+    """The same, for a controller that has its own list of checks."""
+    passing = among.copy()
     found: list[Refusal] = []
     plugin, reached_plugin = "", passing
-    for check in _prepared(placement, shape).checks:
+    for check in checks:
         if check.about.plugin != plugin:
             plugin, reached_plugin = check.about.plugin, passing
         tried = reached_plugin if check.accumulates else passing

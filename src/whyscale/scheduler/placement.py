@@ -18,6 +18,7 @@ from whyscale.scheduler.node_table import Mask, NodeTable
 from whyscale.scheduler.tallies import Tallies, Tally
 
 Amounts: TypeAlias = NDArray[np.int64]
+K = TypeVar("K")
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -117,6 +118,18 @@ class Placement:
         """Lets state that is kept beside the placement be undone with it."""
         if self._trials:
             self._undo.append((action, *arguments))
+
+    def assign(self, mapping: dict[K, R], key: K, value: R) -> None:
+        """Sets an entry of state that is kept beside the placement, to be undone with it."""
+        if key in mapping:
+            self.on_undo(mapping.__setitem__, key, mapping[key])
+        else:
+            self.on_undo(mapping.pop, key)
+        mapping[key] = value
+
+    def discard(self, mapping: dict[K, R], key: K) -> None:
+        if key in mapping:
+            self.on_undo(mapping.__setitem__, key, mapping.pop(key))
 
     @contextmanager
     def trial(self) -> Iterator["Trial"]:

@@ -29,6 +29,9 @@ class Cause(StrEnum):
     POD_AFFINITY = "pod-affinity"
     ANTI_AFFINITY = "anti-affinity"
     OTHERS_ANTI_AFFINITY = "others-anti-affinity"
+    # Only in Karpenter's simulation.
+    OVERCOMMITTED = "overcommitted"
+    UNSETTLED = "unsettled"
 
 
 class Refusal(msgspec.Struct, frozen=True, gc=False):
@@ -50,6 +53,8 @@ class Refusal(msgspec.Struct, frozen=True, gc=False):
     """The request; volumes to attach; or the skew that placing the pod would make."""
     available: int | None = None
     """What is free; or the skew allowed."""
+    also_available: tuple[int, ...] = ()
+    """What is free on the other refusing nodes, when they are few."""
     whole_pod: bool = False
     """The pod is refused before any node is tried."""
 

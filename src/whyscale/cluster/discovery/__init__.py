@@ -8,6 +8,7 @@ from whyscale.cluster.discovery.activity import activity_of, presence_of, with_s
 from whyscale.cluster.discovery.clock import now_of
 from whyscale.cluster.discovery.events import notices, taint_verdicts, testimony_of
 from whyscale.cluster.discovery.groups import declared_groups, discovered_groups, stated_groups
+from whyscale.cluster.discovery.karpenter import discover_karpenter
 from whyscale.cluster.discovery.program import command_line_flags, installations, is_cluster_autoscaler
 from whyscale.cluster.discovery.provider import cloud_of, managed_profile, provider_of
 from whyscale.cluster.discovery.resolve import STATED, autoscaler_flags_of, hpa_flags_of, versions_of
@@ -28,6 +29,7 @@ def discover(inventory: Inventory, config: Config) -> Settings:
     hpa, provenance = hpa_flags_of(stated_hpa_flags(config.controller_manager.flags))
     discovery = _Discovery(inventory, config)
     autoscaler = discovery.autoscaler()
+    karpenter, of_karpenter = discover_karpenter(inventory, config, discovery.nodes)
     return Settings(
         config=config,
         now=discovery.now,
@@ -35,7 +37,8 @@ def discover(inventory: Inventory, config: Config) -> Settings:
         kubernetes=discovery.kubernetes,
         hpa=hpa,
         autoscaler=autoscaler,
-        provenance=discovery.provenance | provenance,
+        karpenter=karpenter,
+        provenance=discovery.provenance | provenance | of_karpenter,
     )
 
 
