@@ -9,6 +9,11 @@ JSON = re.compile(rb'\{\s*(?:["}]|\Z)|\[\s*(?:\{\s*["}]|[\]"]|\Z)')
 TOP_HEADER = re.compile(rb"(?:NAMESPACE[ \t]+)?(?:POD[ \t]+)?NAME[ \t]+CPU\(cores\)[ \t]")
 LOG_START = re.compile(rb"==== START (logs for container \S+ of pod \S+ ====)")
 """`kubectl cluster-info dump` prints every container's log between its lists."""
+AUTOSCALER_STATUS = re.compile(
+    rb"Name:[ \t]+cluster-autoscaler-status\s|Cluster-autoscaler status at "
+    rb"|(?:(?:time|message): .*\n)*autoscalerStatus: "
+)
+"""The status ConfigMap as `kubectl describe` prints it, or its text alone. That loses nothing."""
 CHATTER = re.compile(rb"Warning: |No resources found|Cluster info dumped to |I\d{4} \S+ +\d+ request\.go:\d+\] ")
 """What kubectl says on stderr when all is well, which `2>&1` saves too."""
 _FAILURE = rb"Error from server|error: |The connection to the server |Unable to connect to the server"

@@ -17,7 +17,7 @@ from whyscale.sources.files.folders import File, files_at, short_name
 from whyscale.sources.files.json_stream import json_pieces
 from whyscale.sources.files.opening import open_bytes, shown, size_of
 from whyscale.sources.files.top import Table, add_tables, read_table
-from whyscale.sources.files.window import CHUNK_BYTES, Window
+from whyscale.sources.files.window import CHUNK_BYTES, Piece, Window
 
 Content = Literal["objects", "comments", "other"]
 
@@ -89,6 +89,8 @@ class _Reader:
                     raise window.error("the dump is cut off in a container's log; capture or copy it again.")
             elif forms.CHATTER.match(head):
                 window.take_line()
+            elif forms.AUTOSCALER_STATUS.match(head):
+                collector.take(iter([_status_piece(window)]))
             elif advice := forms.refusal(head):
                 raise window.error(advice)
             else:
@@ -108,6 +110,13 @@ def _next_output(window: Window) -> bytes:
     if window.peek(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8:
         window.position += len(codecs.BOM_UTF8)
     return window.peek(forms.HEAD_BYTES)
+
+
+def _status_piece(window: Window) -> Piece:
+    line, text = window.line(), b"".join(iter(window.take_line, b"")).decode(errors="replace")
+    metadata = {"namespace": "kube-system", "name": "cluster-autoscaler-status"}
+    config_map = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"status": text}}
+    return Piece("object", msgspec.json.encode(config_map), lambda: line)
 
 
 def _failures(file: File, content: bytes) -> list[Unread]:
