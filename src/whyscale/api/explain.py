@@ -27,7 +27,7 @@ def explain(
     if logs:
         from whyscale.sources.logs import read_logs
 
-        testimony = merge(testimony, read_logs(logs, progress=progress))
+        testimony = merge(testimony, read_logs(logs, near=cluster.settings.now, progress=progress))
     analysis = Analysis(cluster, testimony, progress)
     return explanation(analysis, find(analysis), focus)
 

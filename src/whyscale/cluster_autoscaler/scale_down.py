@@ -33,8 +33,8 @@ class NodeVerdict(msgspec.Struct, frozen=True, gc=False, kw_only=True):
     pods: list[Pod]
     """As the autoscaler sees them: without expendable pods, and with pending ones that it expects to land here."""
     to_move: list[Pod]
-    destinations: list[int]
-    """For a removable node, where each pod of `to_move` would go."""
+    moves: list[tuple[Pod, int]]
+    """Where those that have a place would go, in an order that works."""
     order_dependent: bool
     refused_evictions: tuple[RefusedEviction, ...]
     """Pods that the autoscaler would plan to evict, and the Eviction API would not let go."""
@@ -49,7 +49,6 @@ def judge_node(fleet: Fleet, at: int, *, cluster_unhealthy: bool) -> NodeVerdict
     to_move = pods_to_move(found)
     rehoming = rehome(fleet, at, to_move) if fleet.placement.present[at] else Rehoming([], [])
     blockers = (*blockers_before_placement(found), *rehoming.stranded, *blockers_after_placement(found))
-    moves = dict(rehoming.moves)
     return NodeVerdict(
         node=found.node,
         group=found.group,
@@ -57,7 +56,7 @@ def judge_node(fleet: Fleet, at: int, *, cluster_unhealthy: bool) -> NodeVerdict
         blockers=blockers,
         pods=found.pods,
         to_move=to_move,
-        destinations=[] if blockers else [moves[pod] for pod in to_move],
+        moves=rehoming.moves,
         order_dependent=rehoming.order_dependent,
         refused_evictions=tuple(refused_evictions(fleet, to_move)),
     )

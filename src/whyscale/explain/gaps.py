@@ -17,14 +17,12 @@ class Gap(NamedTuple):
 
 def gaps(cluster: Cluster) -> Iterator[Gap]:
     inventory = cluster.inventory
-    unread = {found.kind: found for found in inventory.unread}
-    if inventory.only_namespaces is not None and not cluster.settings.config.complete_input:
-        unread.pop("Pod", None)
-        yield Gap("Pod", "partial", ", ".join(sorted(inventory.only_namespaces)))
     for kind in sorted(_needed(cluster), key=list(KINDS).index):
-        if kind in unread:
-            yield Gap(*unread[kind])
-        elif not cluster.knows(kind) and not (kind == "Pod" and inventory.only_namespaces is not None):
+        if unread := [Gap(*found) for found in inventory.unread if found.kind == kind]:
+            yield from dict.fromkeys(unread)
+        elif kind == "Pod" and inventory.only_namespaces is not None:
+            yield Gap(kind, "partial", f"only in {', '.join(sorted(inventory.only_namespaces))}")
+        elif not cluster.knows(kind):
             yield Gap(kind, "absent")
 
 

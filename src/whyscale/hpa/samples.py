@@ -18,6 +18,7 @@ from whyscale.kube.times import duration_seconds
 class MetricsApis:
     def __init__(self, cluster: Cluster) -> None:
         self._of_pod = cluster.usage.pods
+        self._was_asked = bool(cluster.inventory.server)
         self._forgives_absent_containers = (
             cluster.settings.kubernetes in Kubernetes.HPA_ABSENT_CONTAINER_SAMPLE_IS_MISSING
         )
@@ -59,9 +60,9 @@ class MetricsApis:
         return sum(milli(series.value) for series in found) if found else None
 
     def _custom_value(self, metric: MetricSpec, described: Ref) -> int | None:
-        """Adapters need not echo the selector, so a value without one answers any."""
+        """Adapters need not echo the selector, so a saved value without one answers any. A live read notes it."""
         value = self._custom.get((described, metric.name, metric.selector))
-        return self._custom.get((described, metric.name, ())) if value is None else value
+        return self._custom.get((described, metric.name, ())) if value is None and not self._was_asked else value
 
     def _resource(self, metric: MetricSpec, pods: Sequence[Pod]) -> Samples | Failure:
         samples = {}

@@ -2,7 +2,8 @@
 
 import copy
 from collections import defaultdict
-from typing import Literal, NamedTuple, Self, TypeVar
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 import msgspec
 
@@ -94,8 +95,12 @@ class Inventory:
 
     def of(self, wire_type: type[T]) -> list[T]:
         """Sorted by kind, namespace and name, so that the order of the input never matters."""
-        names = sorted(kind.name for kind in KINDS.values() if kind.type is wire_type)
-        return [self._objects[name][ref] for name in names for ref in sorted(self._objects[name])]  # type: ignore[misc]
+        found: list[Any] = []
+        for kind in sorted(kind.name for kind in KINDS.values() if kind.type is wire_type):
+            # Kept in order, so that sorting again costs one pass.
+            objects = self._objects[kind] = dict(sorted(self._objects[kind].items(), key=itemgetter(0)))
+            found += objects.values()
+        return found
 
     def get(self, ref: Ref) -> Object | None:
         return self._objects[ref.kind].get(ref)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from whyscale.kube.quantity import PODS
 from whyscale.render.data import Part
-from whyscale.render.words import agree, amount, count, resource_name
+from whyscale.render.words import agree, amount, count, listed, resource_name
 from whyscale.scheduler.refusal import Cause, Refusal
 
 
@@ -62,8 +62,14 @@ def refusal_text(refusal: Refusal, nodes: str | None = None) -> str:
         case Cause.RESOURCE if rule == PODS:
             return f"{nodes} {has} no room for another pod (the limit on pods per node)"
         case Cause.RESOURCE:
-            short = amount(rule, (refusal.needed or 0) - (refusal.available or 0))
-            return f"{nodes} {lacks} {resource_name(rule)}; {agree(number, 'it', 'the closest')} is {short} short"
+            short, *more = (
+                amount(rule, (refusal.needed or 0) - (free or 0))
+                for free in (refusal.available, *refusal.also_available)
+            )
+            others = f", the {agree(len(more), 'other', 'others')} {listed(more)}" if more else ""
+            return (
+                f"{nodes} {lacks} {resource_name(rule)}; {agree(number, 'it', 'the closest')} is {short} short{others}"
+            )
         case Cause.CORDONED:
             return f"{nodes} {is_} cordoned"
         case Cause.TAINT:

@@ -20,7 +20,7 @@ _PROFILES = {
 def autoscaler_name(settings: Settings) -> str:
     autoscaler = settings.autoscaler
     if autoscaler.presence != "found":
-        return "no autoscaler found"
+        return "no autoscaler found" if autoscaler.presence == "absent" else "autoscaler unknown"
     return _PROFILES.get(autoscaler.profile, f"Cluster Autoscaler {autoscaler.version}")
 
 
@@ -28,17 +28,21 @@ def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
     cluster, forecast = analysis.cluster, analysis.forecast
     if not nodes:
         judged = f" {count(len(analysis.hpas), 'HPA')} can be judged." if analysis.hpas else ""
-        return f"The input has no nodes.{judged}"
+        sizes = [
+            f"{g.name} ({g.min} to {g.max} nodes)" for g in cluster.settings.autoscaler.groups if g.min is not None
+        ]
+        groups = f" The autoscaler manages {listed(sizes)}." if sizes else ""
+        return f"The input has no nodes.{judged}{groups}"
     running = f"{count(len(nodes), 'node')} {agree(len(nodes), 'is', 'are')} running"
     if forecast is None:
         return f"{running}. None can be judged, because the input does not hold all the pods."
     presence = cluster.settings.autoscaler.presence
     will, caution = "will", ""
     if presence != "found":
-        will = "would"
+        will, supposed = "would", _PROFILES.get(cluster.settings.autoscaler.profile, "Cluster Autoscaler")
         caution = {
-            "absent": " There is no sign of a node autoscaler, so nothing will change that. Under Cluster Autoscaler:",
-            "unknown": " The input shows no sign of a node autoscaler. If Cluster Autoscaler runs:",
+            "absent": f" There is no sign of a node autoscaler, so nothing will change that. Under {supposed}:",
+            "unknown": f" The input does not show whether a node autoscaler runs. If {supposed} does:",
         }[presence]
     added, removed = forecast.nodes_after - len(nodes) + len(forecast.removed), len(forecast.removed)
     changes = [

@@ -151,6 +151,8 @@ class GapReport(Part, frozen=True, kw_only=True):
     kind: str
     cause: str
     """`absent`, `forbidden`, `unavailable` or `partial`."""
+    detail: str | None
+    """The permission that is missing, what the server said, or which part was read."""
     message: str
     command: str | None
     """Captures what is missing."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from whyscale.explain.gaps import Gap
 from whyscale.kube.kinds import KINDS
 from whyscale.render.explain.document import GapReport
+from whyscale.render.words import listed
 
 _VOLUMES = "pods with volumes may be less free to move than shown"
 _WEAKENS = {
@@ -33,13 +34,14 @@ _OWN_COMMANDS = {
 
 def gap_reports(gaps: Sequence[Gap], *, live: bool) -> list[GapReport]:
     """Kinds that one `kubectl get` can capture share that command."""
-    plurals = ",".join(KINDS[gap.kind].plural for gap in gaps if gap.kind not in _OWN_COMMANDS)
+    plurals = ",".join({_resource(gap.kind): None for gap in gaps if gap.kind not in _OWN_COMMANDS})
     together = f"kubectl get {plurals} -A -o json > more.json"
     return [
         GapReport(
             kind=gap.kind,
             cause=gap.cause,
-            message=f"{_what(gap)}, so {weakened_by(gap.kind)}.",
+            detail=gap.detail or None,
+            message=f"{what_is_missing([gap.kind], gap.cause, gap.detail)}, so {weakened_by(gap.kind)}.",
             command=None if live else _OWN_COMMANDS.get(gap.kind, together),
         )
         for gap in gaps
@@ -50,13 +52,16 @@ def weakened_by(kind: str) -> str:
     return _WEAKENS.get(kind, _OF_CONTROLLERS)
 
 
-def _what(gap: Gap) -> str:
-    match gap.cause:
-        case "absent":
-            return f"The input has no {gap.kind} objects"
-        case "forbidden":
-            return f"{gap.kind} objects may not be read ({gap.detail})"
-        case "unavailable":
-            return f"{gap.kind} objects could not be read ({gap.detail})"
-        case "partial":
-            return f"Only some {gap.kind} objects were read ({gap.detail})"
+def what_is_missing(kinds: Sequence[str], cause: str, detail: str | None) -> str:
+    if cause == "absent":
+        return f"The input has no {listed(kinds, most=8, joiner='or')} objects"
+    fate = {"forbidden": "may not be read", "unavailable": "could not be read", "partial": "were read only in part"}
+    return f"{listed(kinds, most=8)} objects {fate[cause]} ({detail})"
+
+
+def _resource(kind: str) -> str:
+    """A custom resource needs its group, since other projects use the same plurals."""
+    known = KINDS[kind]
+    return (
+        f"{known.plural}.{known.group}" if "." in known.group and not known.group.endswith("k8s.io") else known.plural
+    )

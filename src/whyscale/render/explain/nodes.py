@@ -101,7 +101,7 @@ def _judged(analysis: Analysis, verdict: NodeVerdict, goes: bool) -> NodeReport:
         resources=shares(analysis.cluster, verdict.node, figure.resource if figure else None),
         pods=len(analysis.cluster.pods_on[name]),
         caveats=caveat_reports(node_caveats(analysis, verdict)),
-        own_word=node_own_word(analysis.testimony, verdict),
+        own_word=node_own_word(analysis.testimony, verdict, goes),
     )
 
 

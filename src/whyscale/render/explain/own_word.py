@@ -11,7 +11,7 @@ from whyscale.render.words import count
 _ONLY_WAITING = ("NotUnneededLongEnough", "NotUnreadyLongEnough")
 
 
-def node_own_word(testimony: Testimony, verdict: NodeVerdict) -> OwnWord | None:
+def node_own_word(testimony: Testimony, verdict: NodeVerdict, goes: bool) -> OwnWord | None:
     if (said := testimony.nodes.get(verdict.node.name)) is None:
         return None
     ours = {(blocker.reason.value, blocker.pod_reason and blocker.pod_reason.value) for blocker in verdict.blockers}
@@ -22,6 +22,8 @@ def node_own_word(testimony: Testimony, verdict: NodeVerdict) -> OwnWord | None:
         # Which of several blocking pods upstream meets first is random.
         named = (said.reason, said.pod_reason) in ours if said.pod_reason else said.reason in reasons
         agrees = named or (said.reason in (None, "RecentlyUnremovable") and not verdict.removable)
+        # The autoscaler judges each node on what the candidates before it have left, as the forecast does.
+        agrees |= verdict.removable and not goes and said.reason in ("NoPlaceToMovePods", "NodeGroupMinSizeReached")
     elif said.state == "removal-failed":
         agrees = bool(verdict.refused_evictions) or not verdict.removable
     else:

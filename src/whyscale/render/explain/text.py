@@ -71,9 +71,10 @@ def _causes(screen: Screen, report: Explanation, everything: bool) -> None:
             code for cause in rest for code in {report.findings[at].code for at in cause.findings} - _ROUTINE
         )
         common = listed([f"{code} ({n:,})" for code, n in sorted(codes.items(), key=lambda e: (-e[1], e[0]))], most=4)
-        held = count(sum(len(cause.nodes) for cause in rest), "more node")
+        held = sum(len(cause.nodes) for cause in rest)
+        holding = f", holding {count(held, 'more node')}" if held else ""
         screen.blank()
-        screen.say(f"{count(len(rest), 'more cause')} hold {held}: {common}. --all lists them.")
+        screen.say(f"{count(len(rest), 'more cause')}{holding}: {common}. --all lists them.")
 
 
 def _next_step(screen: Screen, report: Explanation, subject: Ref | None, invocation: Invocation) -> None:

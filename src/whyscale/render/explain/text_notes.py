@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from whyscale.kube.objects.meta import Ref
 from whyscale.render.explain.document import Assumption, ClusterReport, Explanation, GapReport, OwnWord
-from whyscale.render.explain.gaps import weakened_by
+from whyscale.render.explain.gaps import weakened_by, what_is_missing
 from whyscale.render.screen import Screen, Style, Styled
 from whyscale.render.words import count, listed, percent, resource_name
 
@@ -13,7 +13,13 @@ _FEW = 3
 
 def header(screen: Screen, cluster: ClusterReport, node_count: int) -> None:
     name = f"{cluster.name} ({cluster.server})" if cluster.server and cluster.name != cluster.server else cluster.name
-    parts = [name, f"Kubernetes {cluster.kubernetes_version}", cluster.autoscaler, count(node_count, "node")]
+    version_known = cluster.settings["kubernetesVersion"].source != "default"
+    parts = [
+        name,
+        f"Kubernetes {cluster.kubernetes_version}" * version_known,
+        cluster.autoscaler,
+        count(node_count, "node"),
+    ]
     screen.say(" · ".join(filter(None, parts)), Style.DIM)
     shares = [
         f"{resource_name(resource)} {percent(share.requested / share.allocatable)} requested"
@@ -67,15 +73,15 @@ def assumptions_and_gaps(screen: Screen, assumptions: Sequence[Assumption], gaps
     if told:
         screen.say("; ".join(told) + ". State otherwise with --config.", Style.DIM, lead="Assumed: ")
 
-    absent: dict[str, list[str]] = {}
+    alike: dict[tuple[str, str | None, str], list[str]] = {}
     for gap in gaps:
-        if gap.cause == "absent":
-            absent.setdefault(weakened_by(gap.kind), []).append(gap.kind)
-    lines = [gap.message for gap in gaps if gap.cause != "absent"]
-    lines += [f"No {listed(kinds, most=6, joiner='or')} objects, so {weakened}." for weakened, kinds in absent.items()]
+        alike.setdefault((gap.cause, gap.detail, weakened_by(gap.kind)), []).append(gap.kind)
+    lines = [
+        f"{what_is_missing(kinds, cause, detail)}, so {effect}." for (cause, detail, effect), kinds in alike.items()
+    ]
     for position, line in enumerate(lines):
         screen.say(line, Style.NOTE, lead="         " if position else "Missing: ")
     if commands := list(dict.fromkeys(gap.command for gap in gaps if gap.command)):
-        screen.say("Capture them and add each file with -f, or set completeInput if there are none:", indent=9)
+        screen.say("To add them with -f (if there are none, set completeInput):", indent=9)
         for command in commands:
             screen.line(Styled(command, Style.COMMAND), indent=2)

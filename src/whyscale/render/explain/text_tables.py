@@ -99,7 +99,8 @@ def hpas(screen: Screen, report: Explanation, everything: bool) -> None:
 
 
 def _state(hpa: HpaReport) -> str:
-    return _HPA_STATES.get(hpa.why, "failing")
+    at_minimum = hpa.why == "Rounding" and hpa.current_replicas == hpa.min_replicas
+    return _HPA_STATES.get("MinReplicas" if at_minimum else hpa.why, "failing")
 
 
 def _replicas(hpa: HpaReport) -> str:

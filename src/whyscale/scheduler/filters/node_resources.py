@@ -9,6 +9,7 @@ from whyscale.scheduler.placement import Placement, remembered
 from whyscale.scheduler.refusal import Cause, Check, Refusal
 
 _REPORTED_FIRST = {PODS: 0, CPU: 1, MEMORY: 2, EPHEMERAL_STORAGE: 3}
+_FEW_NODES = 3
 
 
 def checks(placement: Placement, shape: Shape) -> list[Check]:
@@ -36,4 +37,5 @@ class Room(Check):
 
     def evidence(self, refusing: Mask) -> tuple[int, Refusal]:
         closest = int(np.where(refusing, self._free, np.iinfo(np.int64).min).argmax())
-        return closest, self._with(available=int(self._free[closest]))
+        others = sorted(self._free[refusing].tolist())[-2::-1] if np.count_nonzero(refusing) <= _FEW_NODES else []
+        return closest, self._with(available=int(self._free[closest]), also_available=tuple(others))
