@@ -186,3 +186,10 @@ def spread(app, key=ZONE, skew=1, **fields):
     return [
         {"labelSelector": selector, "topologyKey": key, "maxSkew": skew, "whenUnsatisfiable": "DoNotSchedule"} | fields
     ]
+
+
+def explained(*objects, subject=None, namespace=None, **config):
+    """The document that `explain` gives, as the Python API returns it."""
+    from whyscale.api.explain import explain
+
+    return explain(cluster_of(*objects, **config), subject, namespace)
