@@ -23,14 +23,14 @@ _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 
 def emit(document: "Document", output: str, draw: Callable[[Screen], None]) -> None:
     """`draw` makes the text form."""
-    from whyscale.render.data import as_json, as_yaml
+    from whyscale.render.data import json_chunks, yaml_chunks
 
     if output == "text":
         screen = new_screen()
         draw(screen)
         write(str(screen))
     else:
-        write({"json": as_json, "yaml": as_yaml}[output](document))
+        write({"json": json_chunks, "yaml": yaml_chunks}[output](document))
 
 
 def new_screen() -> Screen:
@@ -39,10 +39,11 @@ def new_screen() -> Screen:
     return Screen(min(shutil.get_terminal_size().columns, _WIDEST), color=color)
 
 
-def write(text: str) -> None:
+def write(text: str | Iterable[str]) -> None:
     """Always UTF-8, so that the same input gives the same bytes under any locale."""
     try:
-        click.echo(text.encode(), nl=False)
+        sys.stdout.buffer.writelines(map(str.encode, [text] if isinstance(text, str) else text))
+        sys.stdout.buffer.flush()
     except BrokenPipeError:
         # The reader has what it wanted. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -54,7 +54,7 @@ def vacate(fleet: Fleet, at: int, pods: Sequence[Pod]) -> Mask:
 def move_pods(fleet: Fleet, at: int, pods: Sequence[Pod], cursor: int) -> list[tuple[Pod, int]] | None:
     """Moves all the pods, or changes nothing and returns None. The node is left for the caller to stop."""
     with fleet.placement.trial() as trial:
-        attempt = _attempt(fleet, pods, vacate(fleet, at, pods), cursor, explain=False)
+        attempt = _attempt(fleet, pods, vacate(fleet, at, pods), cursor)
         if attempt.stranded:
             return None
         fleet.placement.taint(at, _DELETING, on=False)
@@ -70,36 +70,34 @@ def rehome(fleet: Fleet, at: int, pods: Sequence[Pod]) -> Rehoming:
     with placement.trial():
         destinations = vacate(fleet, at, pods)
 
-        def attempt(seed: int, *, explain: bool) -> _Attempt:
-            ordered, node_order = pods, None
+        def attempt(seed: int, *, past_failures: bool) -> _Attempt:
+            ordered, cursor, node_order = pods, at, None
             if seed:
                 chance = np.random.default_rng(seed)
-                ordered, node_order = (
-                    [pods[i] for i in chance.permutation(len(pods))],
-                    chance.permutation(len(destinations)),
-                )
+                ordered = [pods[position] for position in chance.permutation(len(pods))]
+                cursor, node_order = 0, chance.permutation(len(destinations))
             with placement.trial():
-                return _attempt(fleet, ordered, destinations, 0 if seed else at, node_order, explain=explain)
+                return _attempt(fleet, ordered, destinations, cursor, node_order, past_failures=past_failures)
 
-        def with_causes(stranded: list[Blocker]) -> list[Blocker]:
-            return sorted((_alone(fleet, blocker, destinations) for blocker in stranded), key=lambda b: b.crowded_out)
-
-        first = attempt(0, explain=True)
-        stranded = with_causes(first.stranded)
-        if not _order_may_matter(pods, first, stranded):
-            return Rehoming(first.moves, stranded)
-        attempts = [first, *(attempt(seed, explain=False) for seed in range(1, _OTHER_ORDERS + 1))]
+        first = attempt(0, past_failures=True)
+        blockers = _blockers(fleet, first, destinations)
+        if not _order_may_matter(pods, first, blockers):
+            return Rehoming(first.moves, blockers)
+        attempts = [first, *(attempt(seed, past_failures=False) for seed in range(1, _OTHER_ORDERS + 1))]
         failed = [seed for seed, found in enumerate(attempts) if found.stranded]
         mixed = 0 < len(failed) < len(attempts)
         if 2 * len(failed) < len(attempts):
             return Rehoming(next(found.moves for found in attempts if not found.stranded), [], mixed)
-        typical = first if stranded else attempt(failed[0], explain=True)
-        return Rehoming(typical.moves, with_causes(typical.stranded), mixed)
+        if blockers:
+            return Rehoming(first.moves, blockers, mixed)
+        typical = attempt(failed[0], past_failures=True)
+        return Rehoming(typical.moves, _blockers(fleet, typical, destinations), mixed)
 
 
 class _Attempt(NamedTuple):
     moves: list[tuple[Pod, int]]
-    stranded: list[Blocker]
+    stranded: dict[Pod, int]
+    """With the number of moves made before each."""
     fewest_choices: int
 
 
@@ -110,20 +108,19 @@ def _attempt(
     cursor: int,
     node_order: NDArray[np.int64] | None = None,
     *,
-    explain: bool,
+    past_failures: bool = False,
 ) -> _Attempt:
-    """With `explain`, goes on past a pod that has no place, and says why it has none."""
     placement = fleet.placement
-    moves, stranded, fewest = [], [], len(destinations)
+    moves: list[tuple[Pod, int]] = []
+    stranded, fewest = {}, len(destinations)
     for pod in pods:
         nodes = feasible(placement, pod.shape, destinations)
         found = first_from(nodes if node_order is None else nodes.take(node_order), cursor)
         if found is None:
-            why = tuple(refusals(placement, pod.shape, destinations)) if explain else ()
-            stranded.append(Blocker(Reason.NO_PLACE, pod=pod, refusals=why))
-            if not explain:
-                break
-            continue
+            stranded[pod] = len(moves)
+            if past_failures:
+                continue
+            break
         cursor, at = found + 1, found if node_order is None else int(node_order[found])
         fewest = min(fewest, int(np.count_nonzero(nodes)))
         placement.add(pod, at)
@@ -131,13 +128,23 @@ def _attempt(
     return _Attempt(moves, stranded, fewest)
 
 
-def _alone(fleet: Fleet, blocker: Blocker, destinations: Mask) -> Blocker:
+def _blockers(fleet: Fleet, attempt: _Attempt, destinations: Mask) -> list[Blocker]:
     """Where a pod fails even when it goes first, the numbers from before its neighbours moved are the telling ones."""
-    assert blocker.pod is not None
-    placement, shape = fleet.placement, blocker.pod.shape
-    if feasible(placement, shape, destinations).any():
-        return Blocker(Reason.NO_PLACE, pod=blocker.pod, refusals=blocker.refusals, crowded_out=True)
-    return Blocker(Reason.NO_PLACE, pod=blocker.pod, refusals=tuple(refusals(placement, shape, destinations)))
+    placement = fleet.placement
+    crowded_out = [pod for pod in attempt.stranded if feasible(placement, pod.shape, destinations).any()]
+    blockers = [
+        Blocker(Reason.NO_PLACE, pod=pod, refusals=tuple(refusals(placement, pod.shape, destinations)))
+        for pod in attempt.stranded
+        if pod not in crowded_out
+    ]
+    with placement.trial():
+        replayed = 0
+        for pod in crowded_out:
+            for neighbour, at in attempt.moves[replayed : attempt.stranded[pod]]:
+                placement.add(neighbour, at)
+            replayed, why = attempt.stranded[pod], tuple(refusals(placement, pod.shape, destinations))
+            blockers.append(Blocker(Reason.NO_PLACE, pod=pod, refusals=why, crowded_out=True))
+    return blockers
 
 
 def _order_may_matter(pods: Sequence[Pod], attempt: _Attempt, stranded: list[Blocker]) -> bool:

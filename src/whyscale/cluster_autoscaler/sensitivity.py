@@ -12,7 +12,12 @@ from whyscale.cluster_autoscaler.fleet import Fleet
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict, passes_rules
 
-_GOVERNED_BY_FLAGS = (Reason.NOT_UNDERUTILIZED, PodReason.LOCAL_STORAGE, PodReason.SYSTEM_POD)
+_GOVERNS: dict[str, Reason | PodReason] = {
+    "scale_down_utilization_threshold": Reason.NOT_UNDERUTILIZED,
+    "ignore_daemonsets_utilization": Reason.NOT_UNDERUTILIZED,
+    "skip_nodes_with_local_storage": PodReason.LOCAL_STORAGE,
+    "skip_nodes_with_system_pods": PodReason.SYSTEM_POD,
+}
 
 
 class OtherFlag(NamedTuple):
@@ -22,17 +27,14 @@ class OtherFlag(NamedTuple):
 
 def flipping_flags(fleet: Fleet, verdicts: Sequence[NodeVerdict]) -> dict[str, list[OtherFlag]]:
     """By node name. These flags decide only whether a node's pods are tried elsewhere, not whether they fit."""
-    open_verdicts = [
-        verdict
-        for verdict in verdicts
-        if all((blocker.pod_reason or blocker.reason) in _GOVERNED_BY_FLAGS for blocker in verdict.blockers)
-    ]
     flips: dict[str, list[OtherFlag]] = {}
     actual = fleet.drain
     try:
         for field, value in _plausible(fleet):
             fleet.drain = DrainRules(fleet.cluster, replace(actual.flags, **{field: value}), actual.now, actual.budgets)
-            for verdict in open_verdicts:
+            for verdict in verdicts:
+                if any((found.pod_reason or found.reason) is not _GOVERNS[field] for found in verdict.blockers):
+                    continue
                 at = fleet.placement.table.index[verdict.node.name]
                 if passes_rules(candidate(fleet, at, cluster_unhealthy=False)) != verdict.removable:
                     flips.setdefault(verdict.node.name, []).append(OtherFlag(field.replace("_", "-"), value))

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
@@ -42,9 +43,11 @@ class Placement:
         """What has been worked out for this table. Emptied when nodes are reserved."""
         self._pods: list[dict[Pod, None]] = [{} for _ in cluster.nodes]
         self._free: dict[str, Amounts] = {}
+        # The same memory as `_free`: a memoryview changes one entry in a third of numpy's time.
+        self._free_cells: list[tuple[str, memoryview]] = []
         self._attached: dict[str, Amounts] = {}
         self._totals: dict[Hashable, tuple[Callable[[Shape], int], Amounts]] = {}
-        self._undo: list[tuple[Any, ...]] = []
+        self._undo: list[tuple[Callable[..., object], tuple[Any, ...]]] = []
         self._trials = 0
 
         index = self.table.index
@@ -58,12 +61,13 @@ class Placement:
 
     def pods_on(self, node: int) -> list[Pod]:
         """By name, so that no result depends on the trials before it."""
-        return sorted(self._pods[node], key=_by_key)
+        return sorted(self._pods[node], key=attrgetter("key"))
 
     def free(self, resource: str) -> Amounts:
         """Allocatable less requested; negative on an overcommitted node. The array stays current."""
         if resource not in self._free:
             self._free[resource] = np.array([self._free_on(resource, at) for at in range(len(self.table))], np.int64)
+            self._free_cells.append((resource, self._free[resource].data))
         return self._free[resource]
 
     def total(self, name: Hashable, measure: Callable[[Shape], int]) -> Amounts:
@@ -86,12 +90,12 @@ class Placement:
     def add(self, pod: Pod, node: int) -> None:
         self._put(pod, node)
         if self._trials:
-            self._undo.append((self._take, pod))
+            self._undo.append((self._take, (pod,)))
 
     def remove(self, pod: Pod) -> None:
         node = self._take(pod)
         if self._trials:
-            self._undo.append((self._put, pod, node))
+            self._undo.append((self._put, (pod, node)))
 
     def open(self, node: int) -> None:
         self._change(self._set_present, node, True, was=bool(self.present[node]))
@@ -110,14 +114,13 @@ class Placement:
         """Appends nodes that do not exist until they are opened. Masks made before this have the wrong length."""
         before = self.table
         self._set_table(NodeTable([*before.nodes, *nodes]))
-        if self._trials:
-            self._undo.append((self._set_table, before))
+        self.on_undo(self._set_table, before)
         return range(len(before), len(self.table))
 
     def on_undo(self, action: Callable[..., object], *arguments: Any) -> None:
         """Lets state that is kept beside the placement be undone with it."""
         if self._trials:
-            self._undo.append((action, *arguments))
+            self._undo.append((action, arguments))
 
     def assign(self, mapping: dict[K, R], key: K, value: R) -> None:
         """Sets an entry of state that is kept beside the placement, to be undone with it."""
@@ -141,9 +144,8 @@ class Placement:
         finally:
             self._trials -= 1
             if not trial.kept:
-                undo = self._undo
-                for _ in range(len(undo) - start):
-                    action, *arguments = undo.pop()
+                undone, self._undo[start:] = self._undo[start:], []
+                for action, arguments in reversed(undone):
                     action(*arguments)
             elif not self._trials:
                 self._undo.clear()
@@ -161,7 +163,7 @@ class Placement:
 
     def _count(self, pod: Pod, node: int, change: int) -> None:
         held = pod.shape.held
-        for resource, free in self._free.items():
+        for resource, free in self._free_cells:
             if amount := 1 if resource == PODS else held.get(resource):
                 free[node] -= change * amount
         for measure, sums in self._totals.values():
@@ -210,6 +212,7 @@ class Placement:
             resource: _resized(free, size, [self._free_on(resource, at) for at in range(old, size)])
             for resource, free in self._free.items()
         }
+        self._free_cells = [(resource, free.data) for resource, free in self._free.items()]
         self._totals = {name: (measure, _resized(sums, size, 0)) for name, (measure, sums) in self._totals.items()}
         self.memo = {}
         self.epoch += 1
@@ -235,10 +238,6 @@ def remembered(function: Callable[Concatenate[Placement, P], R]) -> Callable[Con
         return known
 
     return lookup
-
-
-def _by_key(pod: Pod) -> str:
-    return pod.key
 
 
 def _resized(array: NDArray[Any], size: int, fill: object) -> NDArray[Any]:
