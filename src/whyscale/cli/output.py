@@ -30,7 +30,7 @@ def emit(document: "Document", output: str, draw: Callable[[Screen], None]) -> N
         draw(screen)
         write(str(screen))
     else:
-        write({"json": json_chunks, "yaml": yaml_chunks}[output](document))
+        write(json_chunks(document) if output == "json" else yaml_chunks(document))
 
 
 def new_screen() -> Screen:
