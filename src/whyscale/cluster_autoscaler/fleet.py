@@ -90,12 +90,12 @@ class Fleet:
         """Positions for future nodes of a group that has a template."""
         template, first = self.template(group), self._serial["nodes"]
         assert template is not None
-        self._set(self._serial, "nodes", first + count)
+        self.placement.set_entry(self._serial, "nodes", first + count)
         reserved = self.placement.reserve(
             [template.node_named(f"{group.name}-new-{first + i + 1}") for i in range(count)]
         )
         for at in reserved:
-            self._set(self.group_name, at, group.name)
+            self.placement.set_entry(self.group_name, at, group.name)
         return reserved
 
     def start(self, at: int, state: Readiness = Readiness.READY) -> None:
@@ -105,13 +105,13 @@ class Fleet:
         self.placement.open(at)
         for pod in template.pods_for(self.node(at).name):
             self.placement.add(pod, at)
-        self._set(self.readiness, at, state)
+        self.placement.set_entry(self.readiness, at, state)
         if state is Readiness.NOT_STARTED:
-            self._set(self.not_destinations, at, None)
+            self.placement.set_entry(self.not_destinations, at, None)
         self._count_capacity(at, 1)
 
     def finish_starting(self, at: int) -> None:
-        self._set(self.readiness, at, Readiness.READY)
+        self.placement.set_entry(self.readiness, at, Readiness.READY)
         self._unset(self.not_destinations, at)
 
     def stop(self, at: int) -> None:
@@ -122,18 +122,11 @@ class Fleet:
             self._count_capacity(at, -1)
 
     def resize(self, group: NodeGroup, change: int) -> None:
-        self._set(self.sizes, group.name, self.sizes[group.name] + change)
+        self.placement.set_entry(self.sizes, group.name, self.sizes[group.name] + change)
 
     def _count_capacity(self, at: int, sign: int) -> None:
-        self._set(self.capacity, CPU, self.capacity[CPU] + sign * cores(self.node(at)))
-        self._set(self.capacity, MEMORY, self.capacity[MEMORY] + sign * memory(self.node(at)))
-
-    def _set(self, mapping: dict[K, Any], key: K, value: object) -> None:
-        if key in mapping:
-            self.placement.on_undo(mapping.__setitem__, key, mapping[key])
-        else:
-            self.placement.on_undo(mapping.pop, key)
-        mapping[key] = value
+        self.placement.set_entry(self.capacity, CPU, self.capacity[CPU] + sign * cores(self.node(at)))
+        self.placement.set_entry(self.capacity, MEMORY, self.capacity[MEMORY] + sign * memory(self.node(at)))
 
     def _unset(self, mapping: dict[K, Any], key: K) -> None:
         if key in mapping:

@@ -61,7 +61,7 @@ def decode_object(raw: Json, kind: Kind, api_version: str) -> Object:
         found = decode(raw, kind.type)
     found.kind = kind.name
     found.api_version = sys.intern(found.api_version or api_version or kind.api_versions[0])
-    _trim_annotations(found.metadata)
+    trim_annotations(found.metadata)
     return found
 
 
@@ -87,7 +87,7 @@ def as_manifest(found: Object) -> dict[str, Any]:
     return manifest
 
 
-def _trim_annotations(metadata: Metadata) -> None:
+def trim_annotations(metadata: Metadata) -> None:
     if annotations := metadata.annotations:
         metadata.annotations = {key: value for key, value in annotations.items() if key.startswith(ANNOTATIONS_READ)}
 
@@ -109,7 +109,7 @@ class Sharing:
             self._share_pod(found)
         elif isinstance(found, Workload):
             template = found.template
-            _trim_annotations(template.metadata)
+            trim_annotations(template.metadata)
             template.spec = self._specs.setdefault(_encode(template.spec), template.spec)
 
     def _share_pod(self, pod: PodObject) -> None:

@@ -1,12 +1,14 @@
 """Controllers of pods. One type serves every built-in kind, since the engine asks them all the same questions."""
 
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
-from msgspec import field
+from msgspec import Meta, field
 
 from whyscale.kube.objects.meta import Count, LabelSelector, Metadata, Object, Wire
 from whyscale.kube.objects.pods import PodTemplate, Present
 from whyscale.kube.objects.storage import PersistentVolumeClaim
+
+Percentage: TypeAlias = Annotated[str, Meta(pattern="^[0-9]{1,9}%$")]
 
 
 class OwnedSpec(Wire):
@@ -30,6 +32,17 @@ class WorkloadMetadata(Metadata):
     managed_fields: tuple[FieldManager, ...] = ()
 
 
+class RollingUpdate(Wire):
+    max_surge: Count | Percentage = "25%"
+    max_unavailable: Count | Percentage = "25%"
+    partition: Count = 0
+
+
+class Strategy(Wire):
+    type: str = "RollingUpdate"
+    rolling_update: RollingUpdate = field(default_factory=RollingUpdate)
+
+
 class WorkloadSpec(Wire):
     replicas: Count | None = None
     parallelism: Count | None = None
@@ -37,6 +50,9 @@ class WorkloadSpec(Wire):
     template: PodTemplate | None = None
     volume_claim_templates: tuple[PersistentVolumeClaim, ...] = ()
     job_template: "JobTemplate | None" = None
+    strategy: Strategy | None = None
+    update_strategy: Strategy | None = None
+    paused: bool = False
 
 
 class JobTemplate(Wire):

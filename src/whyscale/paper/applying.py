@@ -1,0 +1,143 @@
+"""From a cluster and changes to the cluster that follows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.pod import Pod
+from whyscale.kube.inventory import Inventory
+from whyscale.kube.kinds import KINDS
+from whyscale.kube.objects.autoscaling import Hpa
+from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.metrics import MetricValue
+from whyscale.kube.objects.pods import PodObject
+from whyscale.kube.objects.policy import BudgetStatus, PodDisruptionBudget
+from whyscale.kube.objects.workloads import Workload
+from whyscale.paper.changes import Changes, Effect, Happening
+from whyscale.paper.controllers import Controllers
+from whyscale.paper.hpas import shared_samples, with_new_status
+from whyscale.paper.replicas import as_stored
+from whyscale.paper.rollout import schedule
+from whyscale.paper.surroundings import lost_nodes, staged, without_nodes
+from whyscale.scheduler.fit import feasible
+from whyscale.scheduler.placement import Placement
+
+_CONTROLLED = (Workload, PodObject, Hpa, PodDisruptionBudget)
+
+
+class Applied(NamedTuple):
+    cluster: Cluster
+    effects: list[Effect]
+
+
+def apply(cluster: Cluster, changes: Changes) -> Cluster:
+    """Raises InputError for a patch that the API server would refuse, and UsageError for a wrong name or flag."""
+    return apply_with_effects(cluster, changes).cluster
+
+
+def apply_with_effects(cluster: Cluster, changes: Changes) -> Applied:
+    read = [patch for patch in changes.patches if patch.kind in KINDS and KINDS[patch.kind].serves(patch.api_version)]
+    effects = [
+        Effect(Happening.NO_EFFECT, ref) for ref in sorted({p.ref for p in changes.patches} - {p.ref for p in read})
+    ]
+    stage = staged(cluster, changes, [patch for patch in read if KINDS[patch.kind].type not in _CONTROLLED])
+    lost = lost_nodes(stage, changes)
+
+    placement = Placement(stage)
+    controllers = Controllers(placement)
+    shapes = {pod.shape for pod in stage.pending if pod.marked_unschedulable and not pod.shape.terminating}
+    stuck = {shape for shape in shapes if stage is not cluster or not feasible(placement, shape).any()}
+    effects += controllers.lose(sorted(placement.table.index[name] for name in lost))
+    effects += controllers.apply([patch for patch in read if KINDS[patch.kind].type in _CONTROLLED], changes.replicas)
+    _retry(controllers, {pod.workload for pod in stage.pending if pod.shape in stuck and pod.marked_unschedulable})
+
+    inventory = _written(controllers)
+    for name in lost:
+        inventory.remove(Ref("Node", "", name))
+        for pod in stage.pods_on[name]:
+            if pod.shape.terminating and inventory.get(pod.source.ref) is pod.source:
+                inventory.remove(pod.source.ref)
+    settings = without_nodes(stage, lost, changes.lost_zones) if lost else stage.settings
+    return Applied(Cluster(inventory, settings), effects)
+
+
+def _retry(controllers: Controllers, also: set[Ref]) -> None:
+    """The scheduler goes through its queue again, highest priority first."""
+    placement = controllers.placement
+    for workload in also:
+        controllers.pods_of[workload] = controllers.pods(workload)
+    waiting = [
+        pod
+        for pods in controllers.pods_of.values()
+        for pod in pods
+        if pod not in placement.node_of
+        and (pod.node or not pod.phase or pod.marked_unschedulable)
+        and not (pod.is_daemon and pod.node and pod.shape.node_rules.required is None)
+    ]
+    schedule(placement, sorted(waiting, key=lambda pod: (-pod.shape.priority, pod.key)))
+
+
+def _written(controllers: Controllers) -> Inventory:
+    cluster, placement = controllers.cluster, controllers.placement
+    inventory = cluster.inventory.copy()
+    for found in controllers.objects.values():
+        was = cluster.inventory.get(found.ref)
+        stale = isinstance(found, PodDisruptionBudget) and found != was
+        inventory.put(replace(found, status=BudgetStatus()) if stale else found)
+    custom: dict[str, list[MetricValue]] = defaultdict(list)
+    for value in cluster.usage.custom:
+        if (about := value.described_object).kind == "Pod":
+            custom[f"{about.namespace}/{about.name}"].append(value)
+
+    for workload, pods in controllers.pods_of.items():
+        before = [pod for pod in cluster.pods_of.get(workload, ()) if not pod.shape.terminating]
+        running = [pod for pod in pods if pod in placement.node_of]
+        for pod in before:
+            inventory.remove(pod.source.ref)
+        for pod in pods:
+            at = placement.node_of.get(pod)
+            inventory.put(as_stored(cluster, pod, None if at is None else placement.table.nodes[at].name))
+        if (len(before), sum(bool(pod.node) for pod in before)) != (len(pods), len(running)) or _relabelled(
+            before, pods
+        ):
+            _forget_allowances(cluster, inventory, [*before, *pods])
+            if workload.kind != "DaemonSet":
+                for sample in shared_samples(cluster, before, running, [v for p in before for v in custom[p.key]]):
+                    inventory.put(sample)
+        _update_scalers(controllers, inventory, workload, before, pods)
+    return inventory
+
+
+def _relabelled(before: Sequence[Pod], after: Sequence[Pod]) -> bool:
+    labels = {pod.key: pod.shape.labels for pod in before}
+    return any(labels.get(pod.key) != pod.shape.labels for pod in after)
+
+
+def _forget_allowances(cluster: Cluster, inventory: Inventory, pods: Sequence[Pod]) -> None:
+    """A budget without a status has its allowance worked out from its pods."""
+    for ref in {budget.ref for shape in {pod.shape for pod in pods} for budget in cluster.budgets.covering(shape)}:
+        if budget := inventory.get(ref):
+            inventory.put(replace(budget, status=BudgetStatus()))
+
+
+def _update_scalers(
+    controllers: Controllers, inventory: Inventory, workload: Ref, before: Sequence[Pod], after: Sequence[Pod]
+) -> None:
+    """A Deployment's ReplicaSet and HPA follow its pods."""
+    cluster = controllers.cluster
+    if workload.kind == "Deployment" and len(before) != len(after):
+        owners = [pod.shape.controller for pod in after]
+        for owner in {pod.shape.controller for pod in before}:
+            if (
+                owner
+                and owner.kind == "ReplicaSet"
+                and (found := cluster.workloads.of_owner(owner, workload.namespace))
+            ):
+                inventory.put(replace(found, spec=replace(found.spec, replicas=owners.count(owner))))
+    if (ref := controllers.hpa_of.get(workload)) and (workload in controllers.objects or ref in controllers.objects):
+        old, new = cluster.inventory.get(ref), controllers.get(ref)
+        if isinstance(old, Hpa) and isinstance(new, Hpa):
+            inventory.put(with_new_status(controllers.judge.controller, old, new, before, after))

@@ -1,0 +1,203 @@
+"""What the workload controllers and the HPAs do about changed objects. The placement's trials undo it all."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import count, islice
+
+from msgspec.structs import replace
+
+from whyscale.cluster.pod import Pod
+from whyscale.errors import UsageError
+from whyscale.hpa import HpaJudge
+from whyscale.kube.kinds import KINDS
+from whyscale.kube.objects.autoscaling import Hpa
+from whyscale.kube.objects.meta import Object, Ref
+from whyscale.kube.objects.pods import PodObject, PodStatus
+from whyscale.kube.objects.workloads import Workload
+from whyscale.paper.changes import Effect, Happening, Patch
+from whyscale.paper.daemons import nodes_suiting, sync_daemons
+from whyscale.paper.hpas import requests_read, target_ref
+from whyscale.paper.patching import no_such_object, patched
+from whyscale.paper.replicas import Revision, replica, settled
+from whyscale.paper.rollout import is_held_back, pace_of, roll, rolls_out, schedule, take_off
+from whyscale.paper.scale_in import deletion_order
+from whyscale.scheduler.placement import Placement
+
+SCALABLE = ("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController")
+MOST_REPLICAS = 150_000
+"""Kubernetes' own limit for a whole cluster."""
+
+
+class Controllers:
+    def __init__(self, placement: Placement) -> None:
+        self.placement = placement
+        self.cluster = placement.cluster
+        self.objects: dict[Ref, Object] = {}
+        """Those that differ from the cluster's."""
+        self.pods_of: dict[Ref, list[Pod]] = {}
+        """For each workload that was touched, its pods that are not terminating. The placement says where they are."""
+        self.hpa_of = {target_ref(hpa): hpa.ref for hpa in self.cluster.hpas}
+
+    @cached_property
+    def judge(self) -> HpaJudge:
+        return HpaJudge(self.cluster)
+
+    def get(self, ref: Ref) -> Object | None:
+        return self.objects.get(ref) or self.cluster.inventory.get(ref)
+
+    def pods(self, workload: Ref) -> list[Pod]:
+        if workload in self.pods_of:
+            return self.pods_of[workload]
+        return [pod for pod in self.cluster.pods_of.get(workload, ()) if not pod.shape.terminating]
+
+    def apply(self, patches: Iterable[Patch], replicas: Mapping[Ref, int] = {}) -> list[Effect]:
+        """Makes all the edits, then lets the controllers act on them."""
+        before: dict[Ref, Object | None] = {}
+        for patch in (*patches, *(self._scaling(ref, wanted) for ref, wanted in sorted(replicas.items()))):
+            current = self.get(patch.ref)
+            if current is None and patch.type != "create":
+                known = self.cluster.inventory.of(KINDS[patch.kind].type)
+                raise no_such_object(patch.ref, (found.ref for found in known))
+            before.setdefault(patch.ref, current)
+            self.placement.set_entry(self.objects, patch.ref, patched(current, patch))
+        effects = [Effect(Happening.NO_EFFECT, ref) for ref, was in before.items() if was == self.objects[ref]]
+        changed = {ref: was for ref, was in before.items() if was != self.objects[ref]}
+        for ref in list(changed):
+            if isinstance(hpa := self.objects[ref], Hpa):
+                self.placement.set_entry(self.hpa_of, target_ref(hpa), ref)
+                changed.setdefault(target_ref(hpa), self.get(target_ref(hpa)))
+        for ref, was in sorted(changed.items(), key=lambda entry: entry[0]):
+            if isinstance(now := self.get(ref), Workload):
+                effects += self._sync(was if isinstance(was, Workload) else None, now)
+            elif isinstance(now, PodObject):
+                self._sync_pod(now, is_new=was is None)
+        return effects
+
+    def lose(self, nodes: Iterable[int]) -> list[Effect]:
+        """The nodes vanish. Returns without placing the pods that their controllers make again."""
+        lost: set[Pod] = set()
+        for at in nodes:
+            lost.update(self.placement.pods_on(at))
+            self.placement.close(at)
+        gone = {pod for pod in lost if pod.is_daemon or pod.is_mirror or pod.shape.controller is None}
+        for workload in sorted({pod.workload for pod in lost}):
+            self.placement.set_entry(self.pods_of, workload, [pod for pod in self.pods(workload) if pod not in gone])
+        bare = sorted(pod.workload for pod in gone if not pod.is_daemon and not pod.is_mirror)
+        return [Effect(Happening.LOST_FOR_GOOD, ref) for ref in bare]
+
+    def _scaling(self, ref: Ref, replicas: int) -> Patch:
+        if ref.kind not in SCALABLE:
+            raise UsageError(f"{ref} cannot be scaled; name a Deployment or a StatefulSet.")
+        if (found := self.get(ref)) and (owner := found.metadata.controller) and owner.kind == "Deployment":
+            raise UsageError(f"{ref} belongs to a Deployment; scale deploy/{owner.name} instead.")
+        body = {"spec": {"replicas": replicas}}
+        return Patch(api_version="", kind=ref.kind, namespace=ref.namespace, name=ref.name, type="merge", patch=body)
+
+    def _sync(self, old: Workload | None, new: Workload) -> list[Effect]:
+        ref, placement = new.ref, self.placement
+        pods, effects = self.pods(ref), []
+        successors = dict(zip(pods, pods, strict=True))
+        revision = Revision(self.cluster, old, new) if old and old.template != new.template else None
+        if revision and rolls_out(new):
+            successors |= {pod: revision.of(pod) for pod in pods if not is_held_back(new, pod)}
+        if revision and any(pod is successor for pod, successor in successors.items()):
+            effects.append(Effect(Happening.NOT_ROLLED_OUT, ref))
+        if new.kind == "DaemonSet":
+            before = nodes_suiting(placement, old) if old else placement.table.only(())
+            pods = sync_daemons(placement, new, successors, before)
+        else:
+            wanted = self._wanted(old, new, list(successors.values()), effects)
+            pods = self._replace(new, successors, wanted, effects)
+            model = (
+                revision.of(pods[-1]) if pods and revision and pods[-1] in successors else next(reversed(pods), None)
+            )
+            pods += self._add(new, pods, wanted - len(pods), model)
+        if restarted := len(set(pods) & (set(successors.values()) - successors.keys())):
+            effects.append(Effect(Happening.RESTARTED, ref, after=restarted))
+        self.placement.set_entry(self.pods_of, ref, pods)
+        return effects
+
+    def _wanted(self, old: Workload | None, new: Workload, pods: list[Pod], effects: list[Effect]) -> int:
+        """How many pods there will be. Unless the count changes, a workload that is short of pods stays so."""
+        if new.kind not in SCALABLE:
+            starts = new.kind == "Job" and (old is None or old.spec.parallelism != new.spec.parallelism)
+            replicas = (1 if new.spec.parallelism is None else new.spec.parallelism) if starts else len(pods)
+        else:
+            replicas, had = self._under_hpa(old, new, pods, effects), old.replicas if old else 0
+            status = new.status and replace(new.status, replicas=replicas)
+            if replicas != new.replicas or replicas != had:
+                self.placement.set_entry(
+                    self.objects, new.ref, replace(new, spec=replace(new.spec, replicas=replicas), status=status)
+                )
+            if replicas == had:
+                return len(pods)
+            effects.append(Effect(Happening.RESCALED, new.ref, had, replicas))
+        if replicas > MOST_REPLICAS:
+            raise UsageError(f"{new.ref} would have {replicas:,} pods, and the limit is {MOST_REPLICAS:,}.")
+        return replicas
+
+    def _under_hpa(self, old: Workload | None, new: Workload, pods: list[Pod], effects: list[Effect]) -> int:
+        """What an HPA was about to do anyway is no effect of the change, and is left out."""
+        ref, asked = new.ref, new.replicas
+        hpa = self.get(self.hpa_of[ref]) if ref in self.hpa_of else None
+        if not isinstance(hpa, Hpa) or target_ref(hpa) != ref or not asked:
+            return asked
+        bounded = min(max(asked, hpa.spec.min_replicas), hpa.spec.max_replicas)
+        original = self.cluster.inventory.get(hpa.ref)
+        requests = requests_read(self.judge.controller, hpa, self.cluster.pods_of.get(ref, []), pods)
+        if old is None or asked != old.replicas:
+            if bounded != asked:
+                effects.append(Effect(Happening.HPA_OVERRULES, ref, asked, bounded))
+            if old and (settles := self.judge.what_if(hpa, requests).settles_at) not in (None, bounded):
+                effects.append(Effect(Happening.HPA_WOULD_UNDO, ref, bounded, settles or 0))
+            return bounded
+        if hpa is original and not requests:
+            return asked
+        if (settles := self.judge.what_if(hpa, requests).settles_at) is None:
+            effects.append(Effect(Happening.HPA_UNKNOWN, ref))
+            return bounded
+        return bounded if isinstance(original, Hpa) and settles == self.judge.what_if(original).settles_at else settles
+
+    def _replace(self, new: Workload, successors: dict[Pod, Pod], wanted: int, effects: list[Effect]) -> list[Pod]:
+        placement = self.placement
+        pods = deletion_order(new.kind, list(successors), placement.node_of, self.cluster.settings.now)
+        surplus = max(len(pods) - wanted, 0)
+        for pod in pods[:surplus]:
+            take_off(placement, pod)
+        pairs = [(pod, successors[pod]) for pod in pods[surplus:] if successors[pod] is not pod]
+        pace = pace_of(new)
+        if not roll(placement, pairs, pace):
+            effects.append(Effect(Happening.NEEDS_SURGE_ROOM, new.ref))
+        return [successors[pod] for pod in pods[surplus:]]
+
+    def _add(self, workload: Workload, pods: list[Pod], more: int, model: Pod | None) -> list[Pod]:
+        stem, taken = workload.metadata.name, {pod.name for pod in pods}
+        names = (f"{stem}-{n}" if workload.kind == "StatefulSet" else f"{stem}-new-{n + 1}" for n in count())
+        added = []
+        for name in islice((name for name in names if name not in taken), max(more, 0)):
+            model = replica(self.cluster, workload, name, model)
+            added.append(model)
+        schedule(self.placement, added)
+        return added
+
+    def _sync_pod(self, source: PodObject, *, is_new: bool) -> None:
+        cluster, metadata = self.cluster, source.metadata
+        if is_new:
+            spec = cluster.admission.admit(source.spec, metadata.namespace, metadata.labels)
+            source = replace(
+                source,
+                metadata=replace(metadata, creation_timestamp=settled(cluster)),
+                spec=replace(spec, node_name=source.node_name),
+                status=PodStatus(),
+            )
+        pod = cluster.shaper.pod(source)
+        siblings = self.pods(pod.workload)
+        old = next((found for found in siblings if found.key == pod.key), None)
+        if is_new:
+            schedule(self.placement, [pod])
+        elif old is None:
+            return
+        elif (at := self.placement.node_of.get(old)) is not None:
+            self.placement.remove(old)
+            self.placement.add(pod, at)
+        self.placement.set_entry(self.pods_of, pod.workload, [*(found for found in siblings if found is not old), pod])
