@@ -52,7 +52,7 @@ def node_caveats(analysis: Analysis, verdict: NodeVerdict) -> Iterator[Caveat]:
         yield Caveat(Doubt.ORDER_DEPENDENT)
     if not verdict.removable:
         # A budget that we cannot see would lift this blocker.
-        by_system_pod = any(blocker.pod_reason is PodReason.SYSTEM_POD for blocker in verdict.blockers)
+        by_system_pod = verdict.blockers[0].pod_reason is PodReason.SYSTEM_POD
         if by_system_pod and not cluster.knows("PodDisruptionBudget"):
             yield Caveat(Doubt.KINDS_MISSING, ("PodDisruptionBudget",))
         return

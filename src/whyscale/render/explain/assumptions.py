@@ -10,9 +10,15 @@ from whyscale.cluster.settings import Provenance, Settings
 from whyscale.cluster.versions import PLAUSIBLE_FLAGS, ClusterAutoscaler, Kubernetes
 from whyscale.kube.times import rfc3339
 from whyscale.render.explain.document import Assumption, SettingReport
-from whyscale.render.words import listed
+from whyscale.render.words import agree, listed
 
 _HPA_PREFIX = "horizontal-pod-autoscaler-"
+_CALLED = {
+    "now": "the time is",
+    "kubernetesVersion": "Kubernetes",
+    "clusterAutoscaler.profile": "autoscaler profile",
+    "clusterAutoscaler.version": "autoscaler version",
+}
 
 
 def setting_reports(settings: Settings) -> dict[str, SettingReport]:
@@ -69,10 +75,13 @@ def assumptions(
         if (provenance := settings.provenance[name]).assumed:
             value = reports[name].value
             yield Assumption(
-                setting=name, value=value, source=provenance.source, message=f"{name} {value} ({_why(provenance)})"
+                setting=name,
+                value=value,
+                source=provenance.source,
+                message=f"{_CALLED.get(name, name)} {value} ({_why(provenance)})",
             )
     if nodes and (unsized := [group.name for group in settings.autoscaler.groups if group.min is None]):
-        message = f"{listed(unsized)} can be scaled, with no minimum or maximum (the input gives no sizes)"
+        message = f"{agree(len(unsized), 'group', 'groups')} {listed(unsized)} with no minimum or maximum"
         yield Assumption(setting="nodeGroups", value=",".join(unsized), source="inferred", message=message)
     yield from _outside_the_table(settings, nodes)
 

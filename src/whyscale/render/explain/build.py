@@ -134,6 +134,7 @@ def _subject_answer(
         effect = "keeps that node from being drained" if blocked else "does not hold that node"
         return f"{name} is on {nodes[0].name}" + ("." if nodes[0].removable is None else f", and {effect}.")
     waiting = f", and {len(pending):,} pending" if pending else ""
+    share = "each" if len(blocked) == len(nodes) > 1 else len(blocked) or "none"
     judged = nodes and nodes[0].removable is not None
-    blocks = f" It blocks the drain of {len(blocked) or 'none'} of them." if judged else ""
+    blocks = f" It blocks the drain of {share} of them." if judged else ""
     return f"{name} has {count(len(keys) - len(pending), 'pod')} on {count(len(nodes), 'node')}{waiting}.{blocks}"

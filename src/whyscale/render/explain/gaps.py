@@ -11,19 +11,19 @@ _VOLUMES = "pods with volumes may be less free to move than shown"
 _WEAKENS = {
     "Node": "no node or pending pod is judged",
     "Pod": "no node or pending pod is judged",
-    "PodDisruptionBudget": "a node shown as removable may be held by a budget",
-    "HorizontalPodAutoscaler": "replica counts are not explained",
-    "PodMetrics": "use is not shown for pods, and HPAs are judged from their own status",
+    "PodDisruptionBudget": "a budget may hold any node",
+    "HorizontalPodAutoscaler": "no HPA is judged",
+    "PodMetrics": "HPAs are judged from their own status",
     "MetricValue": "HPAs on custom metrics are judged from their own status",
     "ExternalMetricValue": "HPAs on external metrics are judged from their own status",
-    "ConfigMap": "node groups and their sizes are guessed from labels",
+    "ConfigMap": "node groups are guessed from labels",
     "Namespace": "affinity terms that select namespaces by label may be misjudged",
-    "CSINode": "limits on attached volumes are not checked",
+    "CSINode": "attach limits are not checked",
     "PersistentVolumeClaim": _VOLUMES,
     "PersistentVolume": _VOLUMES,
     "StorageClass": _VOLUMES,
 }
-_OF_CONTROLLERS = "the controllers that pods name are taken to exist"
+_OF_CONTROLLERS = "pods' controllers are taken to exist"
 _OWN_COMMANDS = {
     "PodMetrics": "kubectl get --raw /apis/metrics.k8s.io/v1beta1/pods > pod-metrics.json",
     "ConfigMap": "kubectl get configmap cluster-autoscaler-status -n kube-system -o json > status.json",
@@ -54,7 +54,7 @@ def weakened_by(kind: str) -> str:
 
 def what_is_missing(kinds: Sequence[str], cause: str, detail: str | None) -> str:
     if cause == "absent":
-        return f"The input has no {listed(kinds, most=8, joiner='or')} objects"
+        return f"No {listed(kinds, most=8, joiner='or')} objects"
     fate = {"forbidden": "may not be read", "unavailable": "could not be read", "partial": "were read only in part"}
     return f"{listed(kinds, most=8)} objects {fate[cause]} ({detail})"
 

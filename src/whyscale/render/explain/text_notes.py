@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from whyscale.kube.objects.meta import Ref
-from whyscale.render.explain.document import Assumption, ClusterReport, Explanation, GapReport, OwnWord
+from whyscale.render.explain.document import Assumption, CaveatReport, ClusterReport, Explanation, GapReport, OwnWord
 from whyscale.render.explain.gaps import weakened_by, what_is_missing
 from whyscale.render.screen import Screen, Style, Styled
 from whyscale.render.words import count, listed, percent, resource_name
@@ -31,6 +31,11 @@ def header(screen: Screen, cluster: ClusterReport, node_count: int) -> None:
         screen.say(" · ".join(shares), Style.DIM)
 
 
+def footnoted(caveats: Sequence[CaveatReport]) -> list[CaveatReport]:
+    """That no autoscaler was found is in the answer itself."""
+    return [caveat for caveat in caveats if caveat.code != "no-autoscaler"]
+
+
 def doubts(screen: Screen, report: Explanation, subject: Ref | None) -> None:
     """A subject's own detail has shown its doubts already."""
     if subject and subject.kind in ("Node", "HorizontalPodAutoscaler"):
@@ -39,11 +44,9 @@ def doubts(screen: Screen, report: Explanation, subject: Ref | None) -> None:
     doubted: dict[tuple[str, str], tuple[str, list[str]]] = {}
     named = [(node.name, node.caveats) for node in report.nodes] + [(f"pod {pod.name}", pod.caveats) for pod in pods]
     for name, caveats in named:
-        for caveat in caveats:
-            # The answer and the last lines of the report already say these.
-            if caveat.code not in ("no-autoscaler", "kinds-missing", "minimum-unknown") or subject:
-                alike = caveat.code, caveat.message if caveat.code == "other-flag" else ""
-                doubted.setdefault(alike, (caveat.message, []))[1].append(name)
+        for caveat in caveats if subject else footnoted(caveats):
+            alike = caveat.code, caveat.message if caveat.code == "other-flag" else ""
+            doubted.setdefault(alike, (caveat.message, []))[1].append(name)
     screen.blank()
     for message, names in doubted.values():
         screen.say(f"{listed(names, most=1)}: {message}", Style.NOTE, lead="* ")
@@ -63,10 +66,17 @@ def doubts(screen: Screen, report: Explanation, subject: Ref | None) -> None:
         )
 
 
+def _goes_without_saying(assumption: Assumption) -> bool:
+    return assumption.setting == "now" or (assumption.setting, assumption.value) == (
+        "clusterAutoscaler.profile",
+        "upstream",
+    )
+
+
 def assumptions_and_gaps(screen: Screen, assumptions: Sequence[Assumption], gaps: Sequence[GapReport]) -> None:
     screen.blank()
     defaults = [found for found in assumptions if found.message.endswith("default)") and "-" in found.setting]
-    told = [found.message for found in assumptions if found not in defaults and found.setting != "now"]
+    told = [found.message for found in assumptions if found not in defaults and not _goes_without_saying(found)]
     if defaults:
         flags = [f"{found.setting.removeprefix('horizontal-pod-autoscaler-')}={found.value}" for found in defaults]
         told.append(f"default flags ({', '.join(flags)})")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from whyscale.render.explain.build import summed
 from whyscale.render.explain.document import Explanation, HpaReport, NodeReport, PendingPodReport, Share
+from whyscale.render.explain.text_notes import footnoted
 from whyscale.render.screen import Screen, Style, Styled, Text, bar
 from whyscale.render.words import count, listed, percent, resource_name
 
@@ -67,7 +68,7 @@ def node_table(screen: Screen, shown: Sequence[NodeReport]) -> None:
 
 
 def _verdict(node: NodeReport) -> Text:
-    doubted = node.caveats or (node.own_word and not node.own_word.agrees)
+    doubted = footnoted(node.caveats) or (node.own_word and not node.own_word.agrees)
     return Styled(node.summary + (" *" if doubted else ""), _STATE_STYLES.get(node.state, Style.PLAIN))
 
 
