@@ -24,6 +24,7 @@ def caveats(verdict):
 NODE_CAVEATS = {
     "nothing in doubt": (on_a(), []),
     "device claims": (on_a(resourceClaims=[{"name": "gpu"}]), ["device-claims"]),
+    "a compute class": ([node("a", labels={"cloud.google.com/compute-class": "spot"})], ["compute-class"]),
     "another scheduler": (on_a(schedulerName="volcano"), ["foreign-scheduler"]),
     "safe-to-evict under a spent budget": (
         on_a(budget("app", maxUnavailable=0), annotations=SAFE),
@@ -76,6 +77,13 @@ def test_a_random_choice_of_group_says_so():
 def test_an_empty_group_without_a_template_is_not_ruled_out():
     (report,) = explained(node("a"), pod("big", cpu="8"), nodeGroups=[group(), group("large")]).pending_pods
     assert caveats(report) == ["template-unknown"]
+
+
+def test_on_gke_a_pod_that_no_pool_takes_may_still_get_one():
+    autopilot = {"profile": "gke-autopilot", "version": "1.34"}
+    report = explained(node("a"), pod("big", cpu="8"), nodeGroups=[group()], clusterAutoscaler=autopilot)
+    assert caveats(report.pending_pods[0]) == ["auto-provisioning"]
+    assert "spare nodes are not your cost" in report.answer
 
 
 def test_a_dump_with_no_stateful_sets_does_not_blame_their_pods():

@@ -15,6 +15,7 @@ from whyscale.cluster_autoscaler.triage import Outcome
 from whyscale.explain.analysis import Analysis
 
 _DEFAULT_SCHEDULERS = ("", "default-scheduler", "gke.io/optimize-utilization-scheduler", "gke.io/default-scheduler")
+_COMPUTE_CLASS = "cloud.google.com/compute-class"
 _CHECKED_CONTROLLERS = ("ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job")
 
 
@@ -33,6 +34,8 @@ class Doubt(StrEnum):
     SEVERAL_BUDGETS = "eviction-refused-several-budgets"
     BUDGET_SPENT = "eviction-refused-budget-spent"
     PINNED_BY_NAME = "pinned-by-name"
+    AUTO_PROVISIONING = "auto-provisioning"
+    COMPUTE_CLASS = "compute-class"
 
 
 class Caveat(NamedTuple):
@@ -50,6 +53,14 @@ def node_caveats(analysis: Analysis, verdict: NodeVerdict) -> Iterator[Caveat]:
         yield Caveat(Doubt.OTHER_FLAG, (flag.name, str(flag.value).lower()))
     if verdict.order_dependent and all(blocker.reason is Reason.NO_PLACE for blocker in verdict.blockers):
         yield Caveat(Doubt.ORDER_DEPENDENT)
+    first = verdict.blockers[0].reason if verdict.blockers else None
+    if first in (None, Reason.NOT_UNDERUTILIZED) and (compute_class := verdict.node.labels.get(_COMPUTE_CLASS)):
+        yield Caveat(Doubt.COMPUTE_CLASS, (compute_class,))
+    # A node that has devices is judged by how many are claimed, not by CPU and memory.
+    if first is Reason.NOT_UNDERUTILIZED and (
+        user := next((p for p in verdict.pods if p.shape.spec.resource_claims), None)
+    ):
+        yield Caveat(Doubt.DEVICE_CLAIMS, (user.key,))
     if not verdict.removable:
         # A budget that we cannot see would lift this blocker.
         by_system_pod = verdict.blockers[0].pod_reason is PodReason.SYSTEM_POD
@@ -89,6 +100,10 @@ def pending_caveats(analysis: Analysis, pod: Pod) -> Iterator[Caveat]:
             yield Caveat(Doubt.MAXIMUM_UNKNOWN, tuple(unbounded))
     elif unseen := [name for name, fit in fits.items() if fit.skipped and fit.skipped.skip is Skip.NO_TEMPLATE]:
         yield Caveat(Doubt.TEMPLATE_UNKNOWN, tuple(unseen))
+    if analysis.outcomes[pod] is Outcome.REMAINS_UNSCHEDULABLE and cluster.settings.autoscaler.profile.startswith(
+        "gke"
+    ):
+        yield Caveat(Doubt.AUTO_PROVISIONING)
 
 
 def _placement_caveats(cluster: Cluster, pods: Iterable[Pod], kinds: set[str]) -> Iterator[Caveat]:

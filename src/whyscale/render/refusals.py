@@ -15,6 +15,8 @@ class RefusalReport(Part, frozen=True, kw_only=True):
     cause: str
     rule: str
     nodes: int
+    names: list[str]
+    """Of the nodes, when there are at most ten."""
     closest_node: str | None
     pod: str | None
     needed: int | None
@@ -29,6 +31,7 @@ def refusal_reports(refusals: Sequence[Refusal]) -> list[RefusalReport]:
             cause=refusal.cause.value,
             rule=refusal.rule,
             nodes=refusal.count,
+            names=list(refusal.names),
             closest_node=refusal.node,
             pod=refusal.pod,
             needed=refusal.needed,

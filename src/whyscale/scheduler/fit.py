@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from whyscale.cluster.shape import Shape
 from whyscale.scheduler.filters import FILTERS
-from whyscale.scheduler.node_table import Mask
+from whyscale.scheduler.node_table import Mask, positions
 from whyscale.scheduler.placement import Placement, remembered
 from whyscale.scheduler.refusal import Check, Fixed, Refusal
+
+_NODES_NAMED = 10
 
 
 class _Prepared(NamedTuple):
@@ -54,7 +56,9 @@ def refusals_by(placement: Placement, checks: Sequence[Check], among: Mask) -> l
         check.narrow(passed)
         if count := int(np.count_nonzero(refusing := tried ^ passed)):
             node, refusal = check.evidence(refusing)
-            found.append(replace(refusal, count=count, node=placement.table.nodes[node].name))
+            nodes = placement.table.nodes
+            names = tuple(nodes[at].name for at in positions(refusing)) if count <= _NODES_NAMED else ()
+            found.append(replace(refusal, count=count, names=names, node=nodes[node].name))
             if refusal.whole_pod:
                 break
             passing = passing & passed

@@ -45,6 +45,8 @@ class Refusal(msgspec.Struct, frozen=True, gc=False):
     rule: str = ""
     """The taint, selector, port, resource, claim or topology key."""
     count: int = 0
+    names: tuple[str, ...] = ()
+    """The refusing nodes, when they are few enough to list."""
     node: str | None = None
     """The refusing node that comes closest, or else any of them. The remaining fields are about it."""
     pod: str | None = None

@@ -52,7 +52,9 @@ def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
     stuck = len(forecast.still_pending)
     pending = f" {count(stuck, 'pod')} {will} stay pending." if stuck else ""
     outcome = outcome if caution else outcome[0].upper() + outcome[1:]
-    return f"{running}{states_text(nodes)}.{caution} {outcome}.{pending}"
+    autopilot = cluster.settings.autoscaler.profile == "gke-autopilot"
+    billing = " Autopilot bills most pods by their requests, so spare nodes are not your cost." * autopilot
+    return f"{running}{states_text(nodes)}.{caution} {outcome}.{pending}{billing}"
 
 
 def states_text(nodes: Sequence[NodeReport]) -> str:

@@ -19,7 +19,7 @@ def _text(caveat: Caveat) -> str:
         case Doubt.KINDS_MISSING:
             return f"The input has no {listed(names, most=8, joiner='or')} objects, which could change this."
         case Doubt.DEVICE_CLAIMS:
-            return f"Pod {names[0]} claims devices (DRA), which whyscale does not model; it may fit fewer nodes."
+            return f"Pod {names[0]} claims devices (DRA), which whyscale does not model, and they can change this."
         case Doubt.FOREIGN_SCHEDULER:
             return f"Pod {names[0]} uses the scheduler {names[1]}, whose rules may differ from the default's."
         case Doubt.ORDER_DEPENDENT:
@@ -40,5 +40,9 @@ def _text(caveat: Caveat) -> str:
             return f"The drain will fail: the Eviction API refuses pod {names[0]}, which several PDBs select."
         case Doubt.BUDGET_SPENT:
             return f"The drain will fail: the Eviction API enforces the PDB of pod {names[0]}, safe-to-evict or not."
+        case Doubt.AUTO_PROVISIONING:
+            return "GKE may create a new pool for it, on Autopilot or if node auto-provisioning is on."
+        case Doubt.COMPUTE_CLASS:
+            return f"ComputeClass {names[0]} may set its own threshold and wait, which whyscale does not read."
         case Doubt.PINNED_BY_NAME:
             return f"The template of pod {names[0]} sets nodeName, which the autoscaler ignores; it will not come back."

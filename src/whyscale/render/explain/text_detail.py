@@ -93,6 +93,8 @@ def _pending_pod(screen: Screen, pod: PendingPodReport) -> None:
         screen.heading("Why the other nodes refuse it" if pod.fits else "Why no node takes it")
         for refusal in pod.refusals:
             screen.say(refusal.message, indent=3, lead="- ")
+            if refusal.cause != "claim-unusable":
+                screen.say(", ".join(refusal.names) or f"such as {refusal.closest_node}", Style.DIM, indent=5)
     if pod.message:
         screen.say(f"The scheduler's words: {pod.message}", Style.DIM, indent=3)
     if pod.group_details:
