@@ -54,15 +54,18 @@ class Budgets:
         return self._covering[shape]
 
     def eviction_refusal(self, pod: Pod) -> EvictionRefusal | None:
+        return self.refusal_of(pod.shape, pod.phase, ready=pod.ready) if self.covering(pod.shape) else None
+
+    def refusal_of(self, shape: Shape, phase: str, *, ready: bool) -> EvictionRefusal | None:
         """Upstream: the eviction subresource, pkg/registry/core/pod/storage/eviction.go."""
-        covering = self.covering(pod.shape)
-        if not covering or pod.finished or pod.phase == "Pending" or pod.shape.terminating:
+        covering = self.covering(shape)
+        if not covering or phase in ("Pending", "Succeeded", "Failed") or shape.terminating:
             return None
         if len(covering) > 1:
             return EvictionRefusal.SEVERAL_BUDGETS
         allowance = covering[0].allowance
         always = covering[0].source.spec.unhealthy_pod_eviction_policy == "AlwaysAllow"
-        if not pod.ready and (always or allowance.healthy >= allowance.desired_healthy > 0):
+        if not ready and (always or allowance.healthy >= allowance.desired_healthy > 0):
             return None
         return None if allowance.disruptions > 0 else EvictionRefusal.BUDGET_SPENT
 

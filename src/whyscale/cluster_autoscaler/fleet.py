@@ -121,6 +121,28 @@ class Fleet:
         if not is_being_deleted(self.node(at), self.cluster.settings.now):
             self._count_capacity(at, -1)
 
+    def withdraw(self, at: int) -> None:
+        """No more drained pods may go to the node."""
+        self.placement.set_entry(self.not_destinations, at, None)
+
+    def begin_deleting(self, at: int) -> None:
+        """From now on the node counts towards no minimum, though it still exists."""
+        self.withdraw(at)
+        self._count_member(at, -1)
+
+    def end_deleting(self, at: int, *, removed: bool) -> None:
+        self._unset(self.not_destinations, at)
+        if removed:
+            self._count_capacity(at, 1)
+            self.stop(at)
+        else:
+            self._count_member(at, 1)
+
+    def _count_member(self, at: int, sign: int) -> None:
+        self._count_capacity(at, sign)
+        if group := self.group_of(at):
+            self.resize(group, sign)
+
     def resize(self, group: NodeGroup, change: int) -> None:
         self.placement.set_entry(self.sizes, group.name, self.sizes[group.name] + change)
 

@@ -97,7 +97,8 @@ def _add_upcoming_nodes(fleet: Fleet) -> None:
         if at in fleet.group_name:
             members[fleet.group_name[at]].append(at)
     for group in fleet.groups.values():
-        starting = [at for at in members[group.name] if fleet.readiness[at] is Readiness.NOT_STARTED]
+        real = [at for at in members[group.name] if at < len(fleet.cluster.nodes)]
+        starting = [at for at in real if fleet.readiness[at] is Readiness.NOT_STARTED]
         upcoming = fleet.sizes[group.name] - len(members[group.name]) + len(starting)
         if upcoming > 0 and fleet.template(group):
             for at in starting:

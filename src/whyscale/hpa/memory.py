@@ -3,6 +3,7 @@
 A record that is exactly one window old has expired: real syncs are always a little more than a period apart.
 """
 
+import math
 from collections import deque
 
 from whyscale.hpa.plan import Plan, Rules
@@ -35,6 +36,12 @@ class Memory:
             lows.pop()
         lows.append((now, recommendation))
         return min(max(current, lows[0][1]), highs[0][1])
+
+    def next_expiry(self, plan: Plan) -> float:
+        """When a window next lets go of a record that differs from the latest recommendation."""
+        high = self._highs[0][0] + plan.windows.down if len(self._highs) > 1 else math.inf
+        low = self._lows[0][0] + plan.windows.up if len(self._lows) > 1 else math.inf
+        return min(high, low)
 
     def added_since(self, time: float) -> int:
         return sum([change for at, change in self._added if at > time])

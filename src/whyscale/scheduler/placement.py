@@ -23,6 +23,18 @@ K = TypeVar("K")
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_SIZED_BY_THE_TABLE = (
+    "table",
+    "present",
+    "without_taint",
+    "memo",
+    "_pods",
+    "_free",
+    "_free_cells",
+    "_attached",
+    "_totals",
+)
+
 
 class Placement:
     """Nodes are known by their position in `table`; the cluster's own come first, in its order."""
@@ -113,8 +125,9 @@ class Placement:
     def reserve(self, nodes: Sequence[Node]) -> range:
         """Appends nodes that do not exist until they are opened. Masks made before this have the wrong length."""
         before = self.table
+        # Undoing brings back the very same arrays, and so all that has been worked out from them.
+        self.on_undo(self._restore, {name: getattr(self, name) for name in _SIZED_BY_THE_TABLE})
         self._set_table(NodeTable([*before.nodes, *nodes]))
-        self.on_undo(self._set_table, before)
         return range(len(before), len(self.table))
 
     def on_undo(self, action: Callable[..., object], *arguments: Any) -> None:
@@ -209,10 +222,15 @@ class Placement:
             del self.without_taint[taint]
         self.epoch += 1
 
+    def _restore(self, attributes: dict[str, Any]) -> None:
+        for name, value in attributes.items():
+            setattr(self, name, value)
+        self.epoch += 1
+
     def _set_table(self, table: NodeTable) -> None:
         old, size = len(self.table), len(table)
         self.table = table
-        self._pods = self._pods[:size] + [{} for _ in range(old, size)]
+        self._pods = self._pods + [{} for _ in range(old, size)]
         self.present = _resized(self.present, size, False)
         self.without_taint = {taint: _resized(mask, size, True) for taint, mask in self.without_taint.items()}
         self._attached = {driver: _resized(counts, size, 0) for driver, counts in self._attached.items()}
