@@ -1,0 +1,96 @@
+"""What each workload is asked to do, metric by metric.
+
+CPU and every other per-pod metric divide evenly among the ready pods. Memory is mostly a fixed cost of each pod.
+"""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.hpa.verdict import HpaVerdict, MetricSpec, MetricVerdict
+from whyscale.kube.objects.meta import Ref
+from whyscale.kube.quantity import CPU, MEMORY
+from whyscale.simulate.series import Series
+
+FIXED_MEMORY = 0.8
+"""The share of today's memory that a pod uses whatever its load."""
+_HEADROOM = 1.1
+"""A pod is taken to cope with as much over its target as the default tolerance lets pass."""
+
+Totals: TypeAlias = Series[int | None]
+"""Thousandths, over the whole workload. None while the metric has no value."""
+
+
+class Given(NamedTuple):
+    """A load as the user gave it for one workload."""
+
+    source: str
+    totals: Mapping[str, Totals] = {}
+    """By `key_of` a metric."""
+    factors: Series[float] | None = None
+    """Multiplies today's usage, for the metrics that have no totals."""
+
+
+class Demand(NamedTuple):
+    metric: MetricSpec
+    basis: Literal["given", "today"]
+    totals: Totals
+    fixed: int = 0
+    """What each ready pod adds."""
+    serves: int | None = None
+    """What one pod can take of a custom or external metric. For a resource, it is the pod's request."""
+    eases_with_replicas: int = 0
+    """For a Value target with no load given: the replicas that today's value goes with."""
+
+
+def key_of(metric: MetricSpec) -> str:
+    return f"{metric.container}/{metric.name}" if metric.container else metric.name
+
+
+def demands_of(cluster: Cluster, workload: Ref, hpa: HpaVerdict | None, given: Given | None) -> dict[str, Demand]:
+    """A metric that has neither a load nor a value today is left out. The HPA's first metric comes first."""
+    given = given or Given("")
+    demands: dict[str, Demand] = {}
+    for verdict in hpa.metrics if hpa else ():
+        metric = verdict.spec
+        if (totals := given.totals.get(key_of(metric))) is not None:
+            demands.setdefault(key_of(metric), Demand(metric, "given", totals, serves=_serves(metric)))
+        elif (today := _total_today(verdict)) is not None:
+            demands.setdefault(key_of(metric), _from_today(metric, *today, given.factors))
+    for resource in (CPU, MEMORY):
+        metric = MetricSpec("Resource", resource, "Utilization", 100)
+        if resource in given.totals:
+            demands.setdefault(resource, Demand(metric, "given", given.totals[resource]))
+    if given.factors and not hpa and (used := _cpu_today(cluster, workload)) is not None:
+        demands.setdefault(CPU, _from_today(MetricSpec("Resource", CPU, "Utilization", 100), used, 1, given.factors))
+    return demands
+
+
+def _total_today(verdict: MetricVerdict) -> tuple[int, int] | None:
+    """The total, and the pods that share it. A running pod that has no sample is taken to be like the others."""
+    load = verdict.load
+    if load is None:
+        return None
+    if not verdict.spec.per_pod:
+        return load.usage, load.ready
+    pods = load.ready + sum(like.pods for like in load.missing)
+    return load.usage * pods // load.ready, pods
+
+
+def _cpu_today(cluster: Cluster, workload: Ref) -> int | None:
+    samples = [used for pod in cluster.pods_of.get(workload, ()) if (used := cluster.usage.of_pod(pod))]
+    return sum(used.get(CPU, 0) for used in samples) if samples else None
+
+
+def _from_today(metric: MetricSpec, total: int, pods: int, factors: Series[float] | None) -> Demand:
+    fixed = int(total * FIXED_MEMORY / pods) if metric.of_resource and metric.name == MEMORY else 0
+    shared = total - fixed * pods
+    seconds, levels = factors or ([0.0], [1.0])
+    totals: Totals = Series(seconds, [shared if level == 1 else round(shared * level) for level in levels])
+    return Demand(metric, "today", totals, fixed, _serves(metric), pods if metric.target_type == "Value" else 0)
+
+
+def _serves(metric: MetricSpec) -> int | None:
+    if metric.of_resource or metric.target_type == "Value":
+        return None
+    return round(metric.target * _HEADROOM)

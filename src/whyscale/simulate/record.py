@@ -1,0 +1,170 @@
+"""What a run leaves behind: every action and long hold with its evidence, and the counts over time."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+import msgspec
+
+from whyscale.cluster.node import Node
+from whyscale.cluster.pod import Pod
+from whyscale.cluster_autoscaler.blockers import Blocker
+from whyscale.cluster_autoscaler.scale_up import GroupFit
+from whyscale.cluster_autoscaler.timers import Cooldown
+from whyscale.cluster_autoscaler.triage import Outcome
+from whyscale.cluster_autoscaler.utilization import Utilization
+from whyscale.hpa.plan import Plan
+from whyscale.hpa.reconcile import Decision
+from whyscale.hpa.verdict import Failure, Proposal
+from whyscale.kube.objects.meta import Ref
+from whyscale.scheduler.refusal import Refusal
+from whyscale.simulate.series import Series
+
+LONG_HOLD = 600
+
+
+class Sync(NamedTuple):
+    """One reconcile of an HPA."""
+
+    hpa: Ref
+    plan: Plan
+    replicas: int
+    decision: Decision
+    outcome: Proposal | Failure | None
+    """Of the deciding metric."""
+
+
+class Rescaled(NamedTuple):
+    seconds: float
+    workload: Ref
+    sync: Sync
+
+
+class Waiting(NamedTuple):
+    """A pod that no node has room for."""
+
+    pod: Pod
+    replica: int | None
+    """Which replica of its workload it is. None if it replaces an evicted pod, or was pending from the start."""
+    refusals: tuple[Refusal, ...]
+
+
+class NodesOrdered(NamedTuple):
+    seconds: float
+    group: str
+    nodes: tuple[str, ...]
+    pods: int
+    first: Waiting | None
+    """None when the group only grows to its minimum."""
+    equally_likely: tuple[str, ...] = ()
+
+
+class NodeReady(NamedTuple):
+    seconds: float
+    node: str
+
+
+class DrainBegan(NamedTuple):
+    seconds: float
+    node: str
+    group: str
+    pods: int
+    utilization: Utilization | None
+    unneeded_for: float | None
+    """None for a deletion that was under way at the start."""
+
+
+class NodeRemoved(NamedTuple):
+    seconds: float
+    node: str
+    group: str
+
+
+class DrainFailed(NamedTuple):
+    seconds: float
+    node: str
+    pod: Pod
+    refusal: str
+
+
+class Preempted(NamedTuple):
+    seconds: float
+    pod: Pod
+    node: str
+    victims: tuple[Pod, ...]
+
+
+class Unhelped(NamedTuple):
+    """Why the node autoscaler adds no node for a pending pod."""
+
+    waiting: Waiting
+    outcome: Outcome
+    fits: dict[str, GroupFit]
+
+
+class Hold(NamedTuple):
+    seconds: float
+    until: float
+    subject: Ref
+    reason: Sync | Blocker | Cooldown | Unhelped
+    """As it was when the hold began."""
+    ongoing: bool = False
+
+
+Entry: TypeAlias = Rescaled | NodesOrdered | NodeReady | DrainBegan | NodeRemoved | DrainFailed | Preempted | Hold
+
+
+class Holds:
+    """Who is waiting for what. A wait enters the log if it proves long."""
+
+    def __init__(self, log: list[Entry]) -> None:
+        self._log = log
+        self._open: dict[Ref, tuple[float, object, Sync | Blocker | Cooldown | Unhelped]] = {}
+
+    def continues(self, subject: Ref, kind: object) -> bool:
+        return subject in self._open and self._open[subject][1] == kind
+
+    def begin(self, now: float, subject: Ref, kind: object, reason: Sync | Blocker | Cooldown | Unhelped) -> None:
+        """Does nothing while the subject already waits for a reason of this kind."""
+        if not self.continues(subject, kind):
+            self.end(now, subject)
+            self._open[subject] = now, kind, reason
+
+    def end(self, now: float, subject: Ref, *, ongoing: bool = False) -> None:
+        if (found := self._open.pop(subject, None)) and now - found[0] >= LONG_HOLD:
+            self._log.append(Hold(found[0], now, subject, found[2], ongoing))
+
+    def end_all(self, now: float) -> None:
+        for subject in list(self._open):
+            self.end(now, subject, ongoing=True)
+
+
+class Lifetime(msgspec.Struct):
+    """A node is paid for from when it is ordered."""
+
+    node: Node
+    start: float
+    end: float | None = None
+
+
+class Counts(NamedTuple):
+    replicas: Series[int]
+    ready: Series[int]
+
+
+class Unscaled(NamedTuple):
+    """An HPA that the run cannot follow in full."""
+
+    hpa: Ref
+    cause: Literal["broken", "no-pods", "no-usage", "some-usage"]
+    metrics: tuple[str, ...] = ()
+
+
+class Record:
+    def __init__(self) -> None:
+        self.log: list[Entry] = []
+        self.holds = Holds(self.log)
+        self.nodes: Series[int] = Series([], [])
+        self.pending: Series[int] = Series([], [])
+        self.workloads: dict[Ref, Counts] = {}
+        self.lifetimes: list[Lifetime] = []
+        self.evictions = 0
+        self.unscaled: list[Unscaled] = []
