@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from typing import TypeAlias
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from whyscale.api.collector import collector_paused
 from whyscale.cluster.cluster import Cluster
 from whyscale.progress import Progress
 from whyscale.render.explain.document import Explanation
+
+if TYPE_CHECKING:
+    from whyscale.api.snapshot import Saved
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -34,3 +38,10 @@ class ClusterView:
         from whyscale.api.explain import explain
 
         return explain(self._cluster, subject, namespace, as_paths(logs), self._progress)
+
+    @collector_paused()
+    def snapshot(self, path: FilePath, *, anonymize: bool = False, force: bool = False) -> "Saved":
+        """Saves a redacted copy that `load` reads back. It replaces a file only with `force`."""
+        from whyscale.api.snapshot import save
+
+        return save(self._cluster, Path(path), anonymize=anonymize, force=force, progress=self._progress)

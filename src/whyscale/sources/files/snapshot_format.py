@@ -1,5 +1,6 @@
 """What a snapshot records about itself, as annotations on its `List`."""
 
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 import msgspec
@@ -21,6 +22,8 @@ ONLY_NAMESPACES = "whyscale.io/only-namespaces"
 """Names, separated by commas. Absent when pods were read everywhere."""
 UNREAD = "whyscale.io/unread"
 """A JSON list of [kind, cause, detail]."""
+LIVE = "whyscale.io/live"
+"""`true` when an API server was read, so that a workload with no pods here has none."""
 
 
 class Capture(NamedTuple):
@@ -30,6 +33,22 @@ class Capture(NamedTuple):
     listed: frozenset[str]
     only_namespaces: frozenset[str] | None
     unread: list[Unread]
+    live: bool
+
+
+def capture_annotations(capture: Capture) -> dict[str, str]:
+    time, only = capture.captured_at, capture.only_namespaces
+    stated = {
+        FORMAT: str(CURRENT_FORMAT),
+        CAPTURED_AT: time and datetime.fromtimestamp(time, UTC).isoformat().replace("+00:00", "Z"),
+        NAME: capture.name,
+        SERVER_VERSION: capture.server_version,
+        LIVE: capture.live and "true",
+        LISTED: ",".join(sorted(capture.listed)),
+        UNREAD: capture.unread and msgspec.json.encode(capture.unread).decode(),
+    }
+    narrowed = {} if only is None else {ONLY_NAMESPACES: ",".join(sorted(only))}
+    return {key: str(value) for key, value in stated.items() if value} | narrowed
 
 
 def read_capture(annotations: dict[str, str], source: str) -> Capture | None:
@@ -53,6 +72,7 @@ def read_capture(annotations: dict[str, str], source: str) -> Capture | None:
         listed=_names(annotations.get(LISTED, "")),
         only_namespaces=_names(annotations[ONLY_NAMESPACES]) if ONLY_NAMESPACES in annotations else None,
         unread=unread,
+        live=annotations.get(LIVE) == "true",
     )
 
 

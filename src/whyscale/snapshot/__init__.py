@@ -1,0 +1,1 @@
+"""A redacted copy of a cluster that gives the same verdicts."""
