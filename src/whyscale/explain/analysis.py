@@ -17,6 +17,7 @@ from whyscale.cluster_autoscaler.triage import Outcome, begin_loop
 from whyscale.explain.pending import Scheduling, judge_pending
 from whyscale.hpa import judge_hpas
 from whyscale.hpa.verdict import HpaVerdict
+from whyscale.keda.judge import judge_scaled_objects
 from whyscale.kube.objects.meta import Ref
 from whyscale.progress import Progress, silent
 from whyscale.scheduler.placement import Placement
@@ -29,6 +30,7 @@ class Analysis:
         self.cluster = cluster
         self.testimony = testimony
         self.hpas = judge_hpas(cluster)
+        self.scaled_objects = judge_scaled_objects(cluster)
         self.nodes: list[NodeVerdict] = []
         self.scheduling: dict[Pod, Scheduling] = {}
         self.outcomes: dict[Pod, Outcome] = {}

@@ -12,8 +12,8 @@ from whyscale.kube.objects.meta import Ref, api_group
 from whyscale.kube.objects.workloads import Workload
 from whyscale.kube.selectors import compile_selector
 
-_SCALABLE = {"Deployment": "apps", "ReplicaSet": "apps", "StatefulSet": "apps", "ReplicationController": ""}
-_BUILT_IN_GROUPS = ("", "apps", "batch", "extensions")
+SCALABLE = {"Deployment": "apps", "ReplicaSet": "apps", "StatefulSet": "apps", "ReplicationController": ""}
+BUILT_IN_GROUPS = ("", "apps", "batch", "extensions")
 
 
 class Target(NamedTuple):
@@ -34,8 +34,8 @@ def target_of(cluster: Cluster, hpa: Hpa, reported: Reported | None) -> Target:
     zeroed = conditions.get("ScaledToZero") == "ScaledToZero"
     missing = Target(ref, False, None, (), Why.NO_TARGET)
 
-    if group in _BUILT_IN_GROUPS:
-        if ref.kind not in _SCALABLE or not (works or _serves(cluster, group, ref.kind)):
+    if group in BUILT_IN_GROUPS:
+        if ref.kind not in SCALABLE or not (works or serves(cluster, group, ref.kind)):
             return missing
         if workload := cluster.workloads.get(ref):
             return _seen(cluster, workload, zeroed)
@@ -54,11 +54,11 @@ def target_of(cluster: Cluster, hpa: Hpa, reported: Reported | None) -> Target:
     return Target(ref, False, scale, pods or None, trouble)
 
 
-def _serves(cluster: Cluster, group: str, kind: str) -> bool:
+def serves(cluster: Cluster, group: str, kind: str) -> bool:
     """The controller looks the kind up in the group as written, so a missing `apiVersion` finds no Deployment."""
     if group == "extensions" and kind in ("Deployment", "ReplicaSet"):
         return cluster.settings.kubernetes not in Kubernetes.HPA_TARGET_NEEDS_APPS_GROUP
-    return group == _SCALABLE[kind]
+    return group == SCALABLE[kind]
 
 
 def _seen(cluster: Cluster, workload: Workload, zeroed: bool) -> Target:

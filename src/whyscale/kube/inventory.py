@@ -42,7 +42,7 @@ class Inventory:
         self.name = ""
         """The kubeconfig's context, or the input's name."""
         self.server = ""
-        """The API server's URL; empty for files."""
+        """The API server's URL, or `snapshot` for a snapshot of one; empty for other files."""
         self.server_version = ""
         self.captured_at: float | None = None
         self.only_namespaces: frozenset[str] | None = None
@@ -53,6 +53,10 @@ class Inventory:
         self.programs: dict[Ref, tuple[Program, ...]] = {}
         self.origins: dict[Ref, Origin] = {}
         """Of everything but pods that have an owner."""
+        self.replaced: list[tuple[Ref, Origin]] = []
+        """Objects that a later one of the same name displaced. Kept only where origins have lines, as is the next."""
+        self.without_namespace: set[Ref] = set()
+        """Objects that are in `default` only because they state no namespace."""
         self._objects: dict[str, dict[Ref, Object]] = defaultdict(dict)
         self._sharing = Sharing()
 
@@ -74,6 +78,7 @@ class Inventory:
             programs = autoscaler_programs(found, raw)
             metadata = found.metadata
             metadata.name = metadata.name or metadata.generate_name
+            states_namespace = bool(metadata.namespace)
             if known.plural != "*":
                 metadata.namespace = (metadata.namespace or "default") if known.namespaced else ""
                 if not metadata.name:
@@ -89,6 +94,11 @@ class Inventory:
         self._objects[kind][ref] = found
         if programs:
             self.programs[ref] = programs
+        if origin.line:
+            self.replaced += [(ref, self.origins[ref])] if ref in self.origins else []
+            self.without_namespace.discard(ref)
+            if metadata.namespace and not states_namespace:
+                self.without_namespace.add(ref)
         if kind != "Pod" or not metadata.owner_references:
             self.origins[ref] = origin
         return found

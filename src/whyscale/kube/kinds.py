@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from whyscale.kube.objects import evidence, metrics, policy, storage
+from whyscale.kube.objects import evidence, metrics, policy, scalers, storage
 from whyscale.kube.objects.autoscaling import Hpa
 from whyscale.kube.objects.hpa_versions import upgrade_hpa
 from whyscale.kube.objects.karpenter import NodeClaim, NodePool
@@ -73,6 +73,8 @@ KINDS = {
         Kind("APIService", ("apiregistration.k8s.io/v1",), "apiservices", evidence.ApiService, namespaced=False),
         Kind("NodePool", _KARPENTER, "nodepools", NodePool, namespaced=False),
         Kind("NodeClaim", _KARPENTER, "nodeclaims", NodeClaim, namespaced=False),
+        Kind("ScaledObject", ("keda.sh/v1alpha1",), "scaledobjects", scalers.ScaledObject),
+        Kind("VerticalPodAutoscaler", ("autoscaling.k8s.io/v1",), "verticalpodautoscalers", scalers.Vpa),
         Kind("PodMetrics", _METRICS, "pods", metrics.PodMetrics),
         Kind("NodeMetrics", _METRICS, "nodes", metrics.NodeMetrics, namespaced=False),
         Kind(
