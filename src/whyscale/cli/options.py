@@ -91,7 +91,7 @@ def input_options(command: Command) -> Command:
 
 
 def output_option(*more_formats: str) -> Callable[[Command], Command]:
-    formats = click.Choice(("text", "json", "yaml", *more_formats))
+    formats = click.Choice(tuple(dict.fromkeys(("text", "json", "yaml", "markdown", *more_formats))))
     return click.option("-o", "--output", type=formats, default="text", help="Default: text.")
 
 

@@ -22,13 +22,17 @@ _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 
 
 def emit(document: "Document", output: str, draw: Callable[[Screen], None]) -> None:
-    """`draw` makes the text form."""
+    """`draw` makes the text form, which Markdown follows."""
     from whyscale.render.data import json_chunks, yaml_chunks
 
     if output == "text":
         screen = new_screen()
         draw(screen)
         write(str(screen))
+    elif output == "markdown":
+        from whyscale.render.markdown import markdown
+
+        write(markdown(draw))
     else:
         write(json_chunks(document) if output == "json" else yaml_chunks(document))
 

@@ -42,6 +42,10 @@ def bar(requested: float, used: float | None, width: int = 10) -> str:
     return ("█" * solid + "░" * (cells(requested) - solid)).ljust(width, "·")
 
 
+def is_bar(text: str) -> bool:
+    return len(text) > 1 and not text.strip("█░·")
+
+
 class Screen:
     def __init__(self, width: int = 80, *, color: bool = False) -> None:
         self.width = max(width, 40)

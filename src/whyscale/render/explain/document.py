@@ -63,6 +63,15 @@ class NodeReport(Part, frozen=True, kw_only=True):
     own_word: OwnWord | None = None
 
 
+class Ratios(Part, frozen=True, kw_only=True):
+    """A metric's values divided by its target, whatever their unit."""
+
+    current: float
+    band: tuple[float, float] | None
+    scales_up_at: float | None
+    scales_down_at: float | None
+
+
 class MetricReport(Part, frozen=True, kw_only=True):
     name: str
     type: str
@@ -77,6 +86,7 @@ class MetricReport(Part, frozen=True, kw_only=True):
     scales_down_at: int | None
     band: tuple[int, int] | None
     """For a utilization target: the lowest and highest percentages within tolerance."""
+    ratios: Ratios | None
     acting_target: str | None
     """The nearest target at which it would act now."""
     basis: str

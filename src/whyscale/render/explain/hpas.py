@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from whyscale.cluster.versions import Kubernetes
 from whyscale.hpa.verdict import HpaVerdict, MetricVerdict, Why
 from whyscale.kube.version import Version
-from whyscale.render.explain.document import HpaReport, MetricReport
+from whyscale.render.explain.document import HpaReport, MetricReport, Ratios
 from whyscale.render.explain.own_word import hpa_own_word
 from whyscale.render.hpa import arithmetic, summary, thresholds_text, value_text
 from whyscale.render.words import called, count, duration, listed, sentence
@@ -45,10 +45,23 @@ def _metric_report(verdict: HpaVerdict, metric: MetricVerdict) -> MetricReport:
         scales_up_at=metric.scales_up_at if in_percent else None,
         scales_down_at=metric.scales_down_at if in_percent else None,
         band=metric.band if in_percent else None,
+        ratios=_ratios(metric),
         acting_target=None if metric.acting_target is None else value_text(spec, metric.acting_target),
         basis=metric.basis,
         arithmetic=arithmetic(verdict, metric),
         outlook=list(_outlook(metric)),
+    )
+
+
+def _ratios(metric: MetricVerdict) -> Ratios | None:
+    target, band, up, down = metric.spec.target, metric.band, metric.scales_up_at, metric.scales_down_at
+    if metric.proposal is None or target <= 0:
+        return None
+    return Ratios(
+        current=metric.proposal.current / target,
+        band=(band[0] / target, band[1] / target) if band else None,
+        scales_up_at=None if up is None else up / target,
+        scales_down_at=None if down is None else down / target,
     )
 
 

@@ -31,7 +31,7 @@ def draw(screen: Screen, report: Explanation, invocation: Invocation, *, everyth
         _causes(screen, report, everything)
     text_notes.doubts(screen, report, subject)
     text_notes.assumptions_and_gaps(screen, report.assumptions, report.gaps)
-    _next_step(screen, report, subject, invocation)
+    next_step(screen, report, subject, invocation)
 
 
 def parse_ref(subject: str) -> Ref:
@@ -40,7 +40,7 @@ def parse_ref(subject: str) -> Ref:
     return Ref(kind, namespace, name)
 
 
-def _worth_telling(report: Explanation, everything: bool) -> list[CauseReport]:
+def worth_telling(report: Explanation, everything: bool) -> list[CauseReport]:
     def matters(cause: CauseReport) -> bool:
         codes = {report.findings[position].code for position in cause.findings}
         if everything or report.subject:
@@ -52,20 +52,10 @@ def _worth_telling(report: Explanation, everything: bool) -> list[CauseReport]:
 
 
 def _causes(screen: Screen, report: Explanation, everything: bool) -> None:
-    causes = _worth_telling(report, everything)
+    causes = worth_telling(report, everything)
     shown = causes if everything or len(causes) == _CAUSES_SHOWN + 1 else causes[:_CAUSES_SHOWN]
     for number, cause in enumerate(shown, 1):
-        findings = [report.findings[position] for position in cause.findings]
-        screen.heading(f"{number}. {cause.title}", ", ".join(dict.fromkeys(finding.code for finding in findings)))
-        for finding in findings:
-            screen.say(finding.message, Style.BAD if finding.severity == "error" else Style.PLAIN, indent=3)
-        if cause.note:
-            screen.say(cause.note, Style.NOTE, indent=3)
-        for finding in sorted(findings, key=lambda finding: not finding.nodes):
-            if finding.advice:
-                screen.say(finding.advice, Style.GOOD, indent=3, lead="→ ")
-            if finding.risk:
-                screen.say(f"risk: {finding.risk}", Style.DIM, indent=5)
+        draw_cause(screen, report, number, cause)
     if rest := causes[len(shown) :]:
         codes = Counter(
             code for cause in rest for code in {report.findings[at].code for at in cause.findings} - _ROUTINE
@@ -77,7 +67,21 @@ def _causes(screen: Screen, report: Explanation, everything: bool) -> None:
         screen.say(f"{count(len(rest), 'more cause')}{holding}: {common}. --all lists them.")
 
 
-def _next_step(screen: Screen, report: Explanation, subject: Ref | None, invocation: Invocation) -> None:
+def draw_cause(screen: Screen, report: Explanation, number: int, cause: CauseReport) -> None:
+    findings = [report.findings[position] for position in cause.findings]
+    screen.heading(f"{number}. {cause.title}", ", ".join(dict.fromkeys(finding.code for finding in findings)))
+    for finding in findings:
+        screen.say(finding.message, Style.BAD if finding.severity == "error" else Style.PLAIN, indent=3)
+    if cause.note:
+        screen.say(cause.note, Style.NOTE, indent=3)
+    for finding in sorted(findings, key=lambda finding: not finding.nodes):
+        if finding.advice:
+            screen.say(finding.advice, Style.GOOD, indent=3, lead="→ ")
+        if finding.risk:
+            screen.say(f"risk: {finding.risk}", Style.DIM, indent=5)
+
+
+def next_step(screen: Screen, report: Explanation, subject: Ref | None, invocation: Invocation) -> None:
     steps = []
     if any(cause.nodes for cause in report.causes):
         steps.append(invocation.command("fix", *([subject_text(subject)] if subject else [])))

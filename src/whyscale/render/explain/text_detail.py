@@ -19,15 +19,15 @@ _FEW_NODES = 20
 
 def draw(screen: Screen, report: Explanation, subject: Ref, everything: bool) -> None:
     if subject.kind == "Node":
-        _node(screen, report.nodes[0])
+        draw_node(screen, report.nodes[0])
         return
     if subject.kind == "Pod":
         for pod in report.pending_pods:
-            _pending_pod(screen, pod)
+            draw_pending_pod(screen, pod)
         for node in report.nodes:
             _blockers(screen, "Why it cannot move", [found for found in node.blockers if found.pod == subject.key])
     for hpa in report.hpas if subject.kind != "Pod" else ():
-        _hpa(screen, hpa, introduce=subject.name != hpa.name or subject.kind != "HorizontalPodAutoscaler")
+        draw_hpa(screen, hpa, introduce=subject.name != hpa.name or subject.kind != "HorizontalPodAutoscaler")
     if subject.kind != "Pod":
         text_tables.pending_pods(screen, report, everything)
     if report.nodes and subject.kind != "HorizontalPodAutoscaler":
@@ -38,7 +38,7 @@ def draw(screen: Screen, report: Explanation, subject: Ref, everything: bool) ->
             screen.say(f"and {len(report.nodes) - len(shown):,} more; --all lists them", Style.DIM)
 
 
-def _node(screen: Screen, node: NodeReport) -> None:
+def draw_node(screen: Screen, node: NodeReport) -> None:
     screen.blank()
     rows = [
         [*text_tables.share_cells(name, share), f"{amount(name, share.requested)} of {amount(name, share.allocatable)}"]
@@ -63,7 +63,7 @@ def _blockers(screen: Screen, title: str, blockers: list[BlockerReport]) -> None
             screen.say(refusal.message + closest, indent=7, lead="· ")
 
 
-def _hpa(screen: Screen, hpa: HpaReport, *, introduce: bool) -> None:
+def draw_hpa(screen: Screen, hpa: HpaReport, *, introduce: bool) -> None:
     if introduce:
         screen.heading(f"HPA {hpa.namespace}/{hpa.name}")
         screen.say(hpa.message, indent=3)
@@ -85,7 +85,7 @@ def _hpa(screen: Screen, hpa: HpaReport, *, introduce: bool) -> None:
         _doubts(screen, [], hpa.own_word, "The HPA")
 
 
-def _pending_pod(screen: Screen, pod: PendingPodReport) -> None:
+def draw_pending_pod(screen: Screen, pod: PendingPodReport) -> None:
     if pod.fits:
         screen.blank()
         screen.say(f"It fits {listed(pod.fits)}.")

@@ -11,7 +11,7 @@ from whyscale.render.words import count, listed, percent, resource_name
 _FEW = 3
 
 
-def header(screen: Screen, cluster: ClusterReport, node_count: int) -> None:
+def identity(cluster: ClusterReport, node_count: int) -> str:
     name = f"{cluster.name} ({cluster.server})" if cluster.server and cluster.name != cluster.server else cluster.name
     version_known = cluster.settings["kubernetesVersion"].source != "default"
     parts = [
@@ -20,7 +20,11 @@ def header(screen: Screen, cluster: ClusterReport, node_count: int) -> None:
         cluster.autoscaler,
         count(node_count, "node"),
     ]
-    screen.say(" · ".join(filter(None, parts)), Style.DIM)
+    return " · ".join(filter(None, parts))
+
+
+def header(screen: Screen, cluster: ClusterReport, node_count: int) -> None:
+    screen.say(identity(cluster, node_count), Style.DIM)
     shares = [
         f"{resource_name(resource)} {percent(share.requested / share.allocatable)} requested"
         + ("" if share.used is None else f", {percent(share.used / share.allocatable)} used")

@@ -36,13 +36,27 @@ def share_cells(resource: str, share: Share) -> list[Text]:
     return [resource_name(resource), bar(requested, used), percent(requested), "-" if used is None else percent(used)]
 
 
-def fullest(resources: dict[str, Share]) -> list[Text]:
+def judged_by(resources: dict[str, Share]) -> tuple[str, Share]:
     """The autoscaler judges a node by one resource: its GPUs, or else the fuller of CPU and memory."""
-    others = [name for name in resources if name not in ("cpu", "memory")]
-    name = (
-        others[0] if others else max(resources, key=lambda r: resources[r].requested / (resources[r].allocatable or 1))
-    )
-    return share_cells("GPU" if others else name, resources[name])
+    if others := [name for name in resources if name not in ("cpu", "memory")]:
+        return "GPU", resources[others[0]]
+    return max(resources.items(), key=lambda entry: entry[1].requested / (entry[1].allocatable or 1))
+
+
+def fullest(resources: dict[str, Share]) -> list[Text]:
+    return share_cells(*judged_by(resources))
+
+
+def short_name(node: NodeReport) -> str:
+    return node.name.partition(".")[0] if node.name.endswith(".internal") else node.name
+
+
+def by_pool(nodes: Sequence[NodeReport]) -> list[tuple[str, list[NodeReport]]]:
+    """The largest first."""
+    pools: dict[str, list[NodeReport]] = {}
+    for node in nodes:
+        pools.setdefault(node.group or "(no group)", []).append(node)
+    return sorted(pools.items(), key=lambda pool: (-len(pool[1]), pool[0]))
 
 
 def nodes(screen: Screen, report: Explanation, everything: bool) -> None:
@@ -56,28 +70,19 @@ def nodes(screen: Screen, report: Explanation, everything: bool) -> None:
 
 
 def node_table(screen: Screen, shown: Sequence[NodeReport]) -> None:
-    rows = [
-        [
-            node.name.partition(".")[0] if node.name.endswith(".internal") else node.name,
-            *fullest(node.resources),
-            _verdict(node),
-        ]
-        for node in shown
-    ]
+    rows = [[short_name(node), *fullest(node.resources), node_verdict(node)] for node in shown]
     screen.table(("NODE", "", "", "REQ", "USED", "VERDICT"), rows, right=(3, 4))
 
 
-def _verdict(node: NodeReport) -> Text:
+def node_verdict(node: NodeReport) -> Styled:
     doubted = footnoted(node.caveats) or (node.own_word and not node.own_word.agrees)
     return Styled(node.summary + (" *" if doubted else ""), _STATE_STYLES.get(node.state, Style.PLAIN))
 
 
 def _pool_table(screen: Screen, report: Explanation) -> None:
-    pools: dict[str, list[NodeReport]] = {}
-    for node in report.nodes:
-        pools.setdefault(node.group or "(no group)", []).append(node)
+    pools = by_pool(report.nodes)
     rows: list[list[Text]] = []
-    for name, members in sorted(pools.items(), key=lambda pool: (-len(pool[1]), pool[0]))[:_FEW_NODES]:
+    for name, members in pools[:_FEW_NODES]:
         states = Counter(node.state for node in members)
         shares = {resource: summed([node.resources[resource] for node in members]) for resource in ("cpu", "memory")}
         numbers = len(members), states["busy"], states["held"], sum(node.in_forecast for node in members)
@@ -92,19 +97,21 @@ def hpas(screen: Screen, report: Explanation, everything: bool) -> None:
         return
     screen.blank()
     if everything or len(report.hpas) <= _FEW_HPAS:
-        rows = [[f"{hpa.namespace}/{hpa.name}", _replicas(hpa), _metrics(hpa), _state(hpa)] for hpa in report.hpas]
+        rows = [
+            [f"{hpa.namespace}/{hpa.name}", replica_range(hpa), _metrics(hpa), hpa_state(hpa)] for hpa in report.hpas
+        ]
         screen.table(("HPA", "REPLICAS", "NOW/TARGET", "VERDICT"), rows)
     else:
-        states = Counter(map(_state, report.hpas)).most_common()
+        states = Counter(map(hpa_state, report.hpas)).most_common()
         screen.say(f"{count(len(report.hpas), 'HPA')}: {listed([f'{n:,} {state}' for state, n in states], most=8)}.")
 
 
-def _state(hpa: HpaReport) -> str:
+def hpa_state(hpa: HpaReport) -> str:
     at_minimum = hpa.why == "Rounding" and hpa.current_replicas == hpa.min_replicas
     return _HPA_STATES.get("MinReplicas" if at_minimum else hpa.why, "failing")
 
 
-def _replicas(hpa: HpaReport) -> str:
+def replica_range(hpa: HpaReport) -> str:
     current = "?" if hpa.current_replicas is None else hpa.current_replicas
     moves = f" → {hpa.desired_replicas}" if hpa.desired_replicas not in (None, current) else ""
     return f"{current}{moves} ({hpa.min_replicas}–{hpa.max_replicas})"
@@ -119,19 +126,28 @@ def _metrics(hpa: HpaReport) -> str:
     return f"{resource_name(metric.name)[:20]} {metric.current or '?'}/{metric.target}{others}"
 
 
+def waiting_alike(pending: Sequence[PendingPodReport]) -> list[list[PendingPodReport]]:
+    """Replicas with one verdict. Those that nothing will help come first."""
+    alike: dict[tuple[str, str], list[PendingPodReport]] = {}
+    for pod in pending:
+        alike.setdefault((pod.workload, pod.summary), []).append(pod)
+    return sorted(alike.values(), key=lambda pods: (pods[0].outcome != "RemainsUnschedulable", -len(pods)))
+
+
+def who_waits(pods: Sequence[PendingPodReport]) -> str:
+    kind, _, name = pods[0].workload.partition("/")
+    return f"{len(pods):,} of {kind} {name}" if len(pods) > 1 else f"{pods[0].namespace}/{pods[0].name}"
+
+
 def pending_pods(screen: Screen, report: Explanation, everything: bool) -> None:
     if not report.pending_pods:
         return
-    alike: dict[tuple[str, str], list[PendingPodReport]] = {}
-    for pod in report.pending_pods:
-        alike.setdefault((pod.workload, pod.summary), []).append(pod)
-    groups = sorted(alike.values(), key=lambda pods: (pods[0].outcome != "RemainsUnschedulable", -len(pods)))
+    groups = waiting_alike(report.pending_pods)
     shown = groups if everything else groups[:_FEW_PENDING]
     screen.heading(count(len(report.pending_pods), "pending pod"))
-    for first, *others in shown:
-        kind, _, name = first.workload.partition("/")
-        who = f"{len(others) + 1:,} of {kind} {name}" if others else f"{first.namespace}/{first.name}"
+    for pods in shown:
+        first = pods[0]
         why = "" if first.fits or not first.refusals else f" {first.refusals[0].message}."
-        screen.say(f"{who}:{why} {first.summary}", indent=3, lead="- ")
+        screen.say(f"{who_waits(pods)}:{why} {first.summary}", indent=3, lead="- ")
     if rest := sum(map(len, groups[len(shown) :])):
         screen.say(f"and {rest:,} more; --all lists them", Style.DIM, indent=3)
