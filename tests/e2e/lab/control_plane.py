@@ -15,6 +15,10 @@ from tests.e2e.lab.loading import create_all
 from tests.e2e.lab.processes import Processes, binary, free_ports
 from tests.support.builders import flatten
 from tests.support.loopback_http import HOST, Server, make_certificate
+from whyscale.api.opening import settings_from
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.discovery import discover
+from whyscale.sources.live import Target, read_cluster
 
 USERS = {"admin": "system:masters", "reader": "readers"}
 """And their groups. The reader has no permission until a test grants one."""
@@ -88,6 +92,11 @@ class Lab:
         }
         return self._write(f"kubeconfig-{secrets.token_hex(4)}", "v1", "Config", config)
 
+    def read(self, **config):
+        """The cluster as whyscale's own live reader sees it."""
+        inventory = read_cluster(Target(kubeconfig=str(self.kubeconfig)))
+        return Cluster(inventory, discover(inventory, settings_from(config)))
+
     def audit(self):
         """Every request so far that the reader made, oldest first."""
         return [json.loads(line) for line in (self.folder / "audit.log").read_text().split("\n")[:-1]]
@@ -107,18 +116,18 @@ class Lab:
         flags = {"config": self._write("scheduler.json", *kind, usual | configuration), "kubeconfig": self.kubeconfig}
         self._start_component("kube-scheduler", flags, "Starting Kubernetes Scheduler")
 
-    def start_filtering(self):
+    def start_filtering(self, **configuration):
         """Starts a scheduler that binds nothing, for `fits`: its extender notes the nodes left, and refuses them."""
-        self._passed = {}
+        self.passed = {}
 
         def refuse(request):
             asked = json.loads(request.body)
-            self._passed[asked["Pod"]["metadata"]["uid"]] = sorted(asked["NodeNames"])
+            self.passed[asked["Pod"]["metadata"]["uid"]] = sorted(asked["NodeNames"])
             return {"NodeNames": [], "FailedAndUnresolvableNodes": dict.fromkeys(asked["NodeNames"], "fits")}
 
         url = self._per_test.enter_context(Server(refuse)).url
         extender = {"urlPrefix": url, "filterVerb": "filter", "nodeCacheCapable": True, "httpTimeout": "30s"}
-        self.start_scheduler(extenders=[extender], percentageOfNodesToScore=100)
+        self.start_scheduler(extenders=[extender], percentageOfNodesToScore=100, **configuration)
 
     def fits(self, pod):
         """The nodes that pass the real filters for a pod that is not in the cluster, and the scheduler's message.
@@ -140,7 +149,7 @@ class Lab:
         key = "Pod", metadata["name"], metadata["namespace"]
         [refusal] = self.wait(lambda: self.get(*key)["status"].get("conditions"), "the scheduler's verdict")
         self.delete(*key)
-        return self._passed.get(metadata["uid"], []), refusal["message"]
+        return self.passed.get(metadata["uid"], []), refusal["message"]
 
     def _write(self, name, api_version, kind, fields):
         path = self.folder / name

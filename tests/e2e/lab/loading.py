@@ -44,6 +44,8 @@ def _create(api, found, uids):
     uids[kind, name, namespace] = stored["metadata"]["uid"]
     if found.get("status") and kind not in ("Node", "Namespace"):  # Creation drops every other status.
         stored = api.call("PATCH", f"{collection}/{name}/status", {"status": found["status"]})
+    if "deletionTimestamp" in metadata:  # It stays terminating if it has a finalizer, or is a pod on a node.
+        stored = api.call("DELETE", f"{collection}/{name}")
     return stored
 
 
