@@ -77,15 +77,15 @@ def _pod_level(spec: PodSpec, stated: Requirements) -> Requirements:
 
 
 def _tolerations(spec: PodSpec, daemon: bool) -> tuple[Toleration, ...]:
-    taints = list(_NODE_LOST)
+    """Upstream: AddOrUpdateDaemonPodTolerations, or else DefaultTolerationSeconds, which reads no operator or value."""
     if daemon:
         keys = (*_DAEMON_TAINTS, "network-unavailable") if spec.host_network else _DAEMON_TAINTS
-        taints += [Taint(_NODE + key, effect="NoSchedule") for key in keys]
-    return spec.tolerations + tuple(
-        Toleration(taint.key, "Exists", effect=taint.effect)
-        for taint in taints
-        if not any(toleration.tolerates(taint) for toleration in spec.tolerations)
-    )
+        taints = [*_NODE_LOST, *(Taint(_NODE + key, effect="NoSchedule") for key in keys)]
+    else:
+        named = {own.key for own in spec.tolerations if own.effect in ("", "NoExecute")}
+        taints = [taint for taint in _NODE_LOST if named.isdisjoint(("", taint.key))]
+    added = (Toleration(taint.key, "Exists", effect=taint.effect) for taint in taints)
+    return spec.tolerations + tuple(toleration for toleration in added if toleration not in spec.tolerations)
 
 
 def _with_label_keys(affinity: PodAffinity, labels: Labels) -> PodAffinity:
