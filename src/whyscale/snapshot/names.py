@@ -13,7 +13,7 @@ from hashlib import blake2b
 from string import ascii_lowercase, digits
 from uuid import UUID
 
-from whyscale.snapshot.vocabulary import WORD, is_common, is_public
+from whyscale.snapshot.vocabulary import VOCABULARY, WORD, is_common, is_public
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?![^\W_])")
 _PART = re.compile(f"{_UUID.pattern}|{WORD.pattern}")
@@ -47,8 +47,8 @@ class Survey(Names):
 
     def __init__(self) -> None:
         self._parts: set[str] = set()
-        # With these two among them, words that begin with a digit never share a gap with the others.
-        self._kept = {"0", "a"}
+        # The first two part words that begin with a digit from the rest. The last names a group that has no label.
+        self._kept = {"0", "a", "nodes"}
         self._numbers: dict[str, set[str]] = defaultdict(set)
         self._compared: set[str] = set()
 
@@ -80,7 +80,7 @@ class Survey(Names):
         new = dict(_in_order(words - kept, kept, secret))
         new |= _other_cases(spelled, new)
         new |= _uuids(uuids, secret)
-        return Pseudonyms(new, kept)
+        return Pseudonyms(new, kept | VOCABULARY)
 
 
 class Pseudonyms(Names):

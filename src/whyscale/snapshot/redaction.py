@@ -1,7 +1,7 @@
 """Applies the table of fields to a wire object."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -9,7 +9,7 @@ from msgspec import inspect
 
 from whyscale.snapshot.fields import FIELDS, SHARED
 from whyscale.snapshot.names import Names
-from whyscale.snapshot.rules import Rule, keep
+from whyscale.snapshot.rules import Rule, keep, rename
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -61,15 +61,15 @@ def _steps(struct: type[msgspec.Struct]) -> tuple[Step, ...]:
     steps = []
     for field, rule, leaves in _fields(struct):
         if not rule and _holds_text(leaves):
-            rule = _emptied
+            rule = partial(_undecided, field.default)
         if (rule and rule is not keep) or any(isinstance(leaf, inspect.StructType) for leaf in leaves):
             steps.append(Step(field.name, rule, any(field.name in SHARED.get(base, ()) for base in struct.__mro__)))
     return tuple(steps)
 
 
-def _emptied(value: Any, holder: Any, names: Names) -> Any:
-    """What nobody has decided about is not shared."""
-    return type(value)()
+def _undecided(default: Any, value: Any, holder: Any, names: Names) -> Any:
+    """Taken for a name, since that cannot leak one."""
+    return value if value == default else rename(value, holder, names)
 
 
 def _fields(struct: type[msgspec.Struct]) -> Iterator[tuple[inspect.Field, Rule | None, list[inspect.Type]]]:

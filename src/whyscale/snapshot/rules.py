@@ -18,6 +18,10 @@ Rule: TypeAlias = Callable[[Any, Any, Names], Any]
 
 _KUBELET_CONDITIONS = ("Ready", "MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable")
 _VERSION = re.compile(r"v?\d+\.\d+(?:\.\d+)?(?:-gke\.\d+|-eks-[0-9a-f]+)?")
+_TRIGGER_SETTING = re.compile(
+    r"true|false|utilization|averagevalue|[-+.\d]{1,12}(?:[kmgt]i?)?|(?:(?:[\d*?]+|[a-z]{3})(?:[-,/ ]+|$)){5,40}",
+    re.IGNORECASE,
+)
 _AMOUNT = re.compile(r"true|false|[-+\d.eE]+|(?:[\d.]+(?:[nuµm]?s|m|h))+|\d{4}-[-+:.\dTZ ]+(?:UTC)?(?: m=[-+.\d]+)?")
 
 
@@ -32,7 +36,7 @@ def rename(value: Any, holder: Any, names: Names) -> Any:
         return names.name(value)
     if isinstance(value, Mapping):
         return {names.name(key): amount for key, amount in value.items()}
-    return tuple(map(names.name, value))
+    return tuple(map(names.name, value)) if isinstance(value, tuple) else value
 
 
 def message(text: str, holder: Any, names: Names) -> str:
@@ -86,6 +90,15 @@ def replica_managers(managers: tuple[FieldManager, ...], holder: Any, names: Nam
 def _amount(text: str, holder: Any, names: Names) -> str:
     """A number, a duration or a time. Nothing checks an annotation, so it may hold anything else."""
     return text if _AMOUNT.fullmatch(text) else names.name(text)
+
+
+def trigger_settings(settings: Mapping[str, str], holder: Any, names: Names) -> dict[str, str]:
+    """Each of KEDA's scalers gives its own meaning to a key, so the value must look like what whyscale reads."""
+    return {
+        key: names.name(value) if key == "containerName" else value
+        for key, value in settings.items()
+        if key == "containerName" or _TRIGGER_SETTING.fullmatch(value)
+    }
 
 
 ANNOTATIONS: dict[str, Rule] = {

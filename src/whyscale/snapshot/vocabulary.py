@@ -12,6 +12,7 @@ _NAMES = """
     true false on-completion on-demand spot reserved fargate auto hybrid virtual-kubelet in notin
     Rollout argoproj.io ScaledObject ScaledJob keda.sh EC2NodeClass AKSNodeClass MachineSet MachineDeployment
     kubectl-client-side-apply kube-controller-manager argocd helm kustomize flux
+    cron kafka prometheus resource custom external object
 """
 _KEYS = """
     kubernetes.io/hostname os arch metadata.name topology zone region failure-domain beta alpha instance-type
@@ -34,8 +35,8 @@ WORD = re.compile(r"[^\W_]+")
 _API_WORDS = " ".join(f"{kind.name} {' '.join(kind.api_versions)}" for kind in KINDS.values())
 VOCABULARY = frozenset(WORD.findall(f"{_NAMES} {_KEYS} {_API_WORDS}".lower()))
 
-_SERIAL = re.compile(r"v\d(?:(?:alpha|beta)\d)?|vmss[0-9a-z]{6}")
-"""An API version, or the end of an Azure node's name."""
+_SERIAL = re.compile(r"v\d(?:(?:alpha|beta)\d)?|s\d\d?|vmss[0-9a-z]{6}")
+"""An API version, the start of a KEDA metric's name, or the end of an Azure node's name."""
 
 _DIRECTION = "(?:north|south|east|west|central)"
 _PLACE = re.compile(
