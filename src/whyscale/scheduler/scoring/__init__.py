@@ -47,7 +47,12 @@ def choose_node(
 
     Upstream breaks ties at random. Without `rng`, the first node that the search came to wins.
     """
-    nodes = sample(placement, feasible(placement, shape, among), rng)
+    return best_of(placement, shape, feasible(placement, shape, among), rng)
+
+
+def best_of(placement: Placement, shape: Shape, passing: Mask, rng: Random | None = None) -> int | None:
+    """The scoring half of `choose_node`, for a caller that has run the filters itself."""
+    nodes = sample(placement, passing, rng)
     if len(nodes) < 2:
         return int(nodes[0]) if len(nodes) else None
     totals = total_scores(placement, shape, nodes)

@@ -1,0 +1,1 @@
+"""The document that `defrag` answers with, and its text."""

@@ -1,0 +1,91 @@
+"""From a plan to its document."""
+
+from collections import Counter
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.defrag.plan import NodeOutcome, Plan
+from whyscale.explain.gaps import gaps
+from whyscale.kube.times import rfc3339
+from whyscale.render.defrag import document as doc
+from whyscale.render.defrag.holds import hold_report
+from whyscale.render.defrag.notes import advice, warnings
+from whyscale.render.explain.answer import autoscaler_name
+from whyscale.render.explain.assumptions import assumptions, setting_reports
+from whyscale.render.explain.gaps import gap_reports
+from whyscale.render.words import count
+
+_ABOUT_HPAS = ("HorizontalPodAutoscaler", "PodMetrics", "MetricValue", "ExternalMetricValue")
+
+
+def plan_document(cluster: Cluster, plan: Plan, with_fixes: doc.WithFixes | None = None) -> doc.DefragPlan:
+    inventory, settings, now = cluster.inventory, cluster.settings, len(plan.nodes)
+    evictions = Counter(move.source.name for move in plan.moves)
+    missing = [gap for gap in gaps(cluster) if gap.kind not in _ABOUT_HPAS]
+    cost = _cost(plan)
+    return doc.DefragPlan(
+        cluster=doc.PlannedCluster(
+            name=inventory.name,
+            server=inventory.server or None,
+            time=rfc3339(settings.now),
+            autoscaler=autoscaler_name(settings),
+        ),
+        answer=_answer(plan, cost, with_fixes),
+        nodes_now=now,
+        nodes_after=now - len(plan.drain),
+        lower_bound=now - plan.most_nodes,
+        gap=plan.most_nodes - len(plan.drain),
+        objective="price" if cost else "count",
+        cost=cost,
+        tie_breaks=plan.tie_breaks,
+        drain=[node.name for node in plan.drain],
+        moves=[
+            doc.MoveReport(
+                pod=pod.key, source=source.name, to=to.name, uid=pod.source.metadata.uid, workload=str(pod.workload)
+            )
+            for pod, source, to in plan.moves
+        ],
+        nodes=[_node(cluster, outcome, evictions[outcome.node.name]) for outcome in plan.nodes],
+        with_fixes=with_fixes,
+        warnings=list(warnings(cluster, plan)),
+        advice=list(advice(cluster, plan)),
+        assumptions=list(assumptions(cluster, setting_reports(settings), nodes=True, hpas=False)),
+        gaps=gap_reports(missing, live=bool(inventory.server)),
+    )
+
+
+def _answer(plan: Plan, cost: doc.Cost | None, with_fixes: doc.WithFixes | None) -> str:
+    now, freed = len(plan.nodes), len(plan.drain)
+    if not freed:
+        return "No plan was found that empties a node." if plan.most_nodes else "No node can be emptied."
+    changes = f"After {count(len(with_fixes.changes), 'change')}, " if with_fixes and with_fixes.changes else ""
+    saving = f", saving {cost.now - cost.after:,.2f} of {cost.now:,.2f} an hour" if cost else ""
+    return (
+        f"{changes}{freed:,} of {count(now, 'node')} can be emptied with {count(len(plan.moves), 'eviction')}: "
+        f"{now:,} → {now - freed:,}{saving}."
+    )
+
+
+def _cost(plan: Plan) -> doc.Cost | None:
+    if plan.most_savings is None:
+        return None
+    now = sum(outcome.price or 0 for outcome in plan.nodes)
+    after = sum(outcome.price or 0 for outcome in plan.nodes if outcome.holds)
+    return doc.Cost(now=round(now, 6), after=round(after, 6), lower_bound=round(min(after, now - plan.most_savings), 6))
+
+
+def _node(cluster: Cluster, outcome: NodeOutcome, evictions: int) -> doc.PlannedNode:
+    node, group = outcome.node, cluster.group_of.get(outcome.node.name)
+    return doc.PlannedNode(
+        name=node.name,
+        group=group.name if group else None,
+        drained=not outcome.holds,
+        evictions=evictions,
+        price=outcome.price,
+        requested={
+            resource: doc.Fill(
+                allocatable=node.allocatable.get(resource, 0), before=before, after=outcome.requested_after[resource]
+            )
+            for resource, before in outcome.requested_before.items()
+        },
+        holds=list(map(hold_report, outcome.holds)),
+    )
