@@ -26,9 +26,9 @@ def rank_causes(findings: Iterable[Finding]) -> list[Cause]:
     counted: set[str] = set()
 
     def rank(subject: Ref) -> tuple[int, int, int, int, Ref]:
-        """Something broken comes before something wasteful."""
+        """Something broken comes before something wasteful. What holds nodes is ranked by them, however severe."""
         worst = max(finding.severity.rank for finding in grouped[subject])
-        broken = any(finding.severity == "error" for finding in grouped[subject])
+        broken = any(finding.severity == "error" and not finding.nodes for finding in grouped[subject])
         return -broken, -len(held[subject] - counted), -worst, -len(held[subject]), subject
 
     queue = [rank(subject) for subject in grouped]

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU, EPHEMERAL_STORAGE, MEMORY
 
-_SHORT_KINDS = {"HorizontalPodAutoscaler": "HPA", "PodDisruptionBudget": "PDB", "NodeGroup": "Pool"}
+_SHORT_KINDS = {
+    "HorizontalPodAutoscaler": "HPA",
+    "PodDisruptionBudget": "PDB",
+    "VerticalPodAutoscaler": "VPA",
+    "NodeGroup": "Pool",
+}
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -3,17 +3,49 @@
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
-from whyscale.cluster.cluster import Cluster
 from whyscale.explain.analysis import Analysis
-from whyscale.explain.findings import budgets, drains, fragmentation, groups, hpa_holds, placement, requests
+from whyscale.explain.findings import (
+    autoscaler,
+    budgets,
+    drains,
+    fragmentation,
+    groups,
+    hpa_conflicts,
+    hpa_faults,
+    hpa_holds,
+    hpa_room,
+    hpa_tuning,
+    keda,
+    node_shapes,
+    placement,
+    requests,
+    scale_up,
+)
 from whyscale.explain.findings.finding import Finding
-from whyscale.kube.names import IGNORE
+from whyscale.explain.findings.silencing import is_silenced, require_known
 
 Rule: TypeAlias = Callable[[Analysis], Iterable[Finding]]
 
 # In the order of the chain, which is the order in which a workload's findings are told.
 RULES: tuple[Rule, ...] = (
+    keda.scaled_objects,
+    keda.kafka_suspicions,
+    hpa_faults.hpa_bad_target,
+    hpa_faults.two_hpas_one_target,
+    hpa_faults.hpa_missing_request,
+    hpa_faults.failing_metrics,
+    hpa_tuning.hpa_target_unreachable,
+    hpa_conflicts.hpa_selector_overlap,
+    hpa_conflicts.hpa_vpa_conflict,
+    hpa_conflicts.gitops_resets_replicas,
+    hpa_tuning.memory_baseline_pins_hpa,
+    hpa_tuning.hpa_request_too_small,
+    hpa_tuning.startup_cpu_spike,
+    hpa_tuning.rollout_surge_feedback,
+    hpa_room.hpa_stalled_by_pending_pods,
+    hpa_room.hpa_max_does_not_fit,
     hpa_holds.hpa_holds,
+    scale_up.unscheduled,
     placement.no_place,
     drains.pod_without_controller,
     drains.min_replica_count,
@@ -22,28 +54,33 @@ RULES: tuple[Rule, ...] = (
     drains.waits_for_completion,
     drains.local_storage,
     budgets.pdb_allows_zero,
+    budgets.pod_under_two_pdbs,
     budgets.pdb_selects_nothing,
+    node_shapes.stray_pod_on_burst_node,
     fragmentation.scale_in_leaves_pods_spread,
+    node_shapes.daemonsets_fill_threshold,
+    node_shapes.max_pods_per_node,
     requests.requests_not_usage,
     fragmentation.fragmented,
     groups.group_at_minimum,
     groups.node_not_in_any_group,
     groups.scale_down_disabled,
+    autoscaler.threshold_zero,
+    autoscaler.scale_up_blocks_scale_down,
+    autoscaler.autoscaler_version_skew,
+    autoscaler.descheduler_loop,
 )
 
 
-def find(analysis: Analysis) -> list[Finding]:
-    return [finding for rule in RULES for finding in rule(analysis) if not is_silenced(analysis.cluster, finding)]
+def find(analysis: Analysis, rules: Iterable[Rule] = RULES) -> list[Finding]:
+    """Raises UsageError if the settings silence a code that does not exist."""
+    require_known(analysis.cluster.settings.config, set(finding_types()))
+    return [finding for rule in rules for finding in rule(analysis) if not is_silenced(analysis.cluster, finding)]
 
 
-def is_silenced(cluster: Cluster, finding: Finding) -> bool:
-    """By the settings file, or by an annotation on its first subject or its workload."""
-    about = {finding.subjects[0], finding.workload or finding.subjects[0]}
-    for ignore in cluster.settings.config.ignore:
-        if ignore.code == finding.code and (ignore.subject is None or ignore.subject in map(str, about)):
-            return True
-    return any(
-        finding.code in map(str.strip, found.metadata.annotations.get(IGNORE, "").split(","))
-        for found in map(cluster.inventory.get, about)
-        if found
-    )
+def finding_types(base: type[Finding] = Finding) -> dict[str, type[Finding]]:
+    """By code."""
+    found = {base.code: base} if "code" in vars(base) else {}
+    for subclass in base.__subclasses__():
+        found |= finding_types(subclass)
+    return found

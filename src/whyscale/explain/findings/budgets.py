@@ -5,12 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whyscale.cluster.budgets import Budget, EvictionRefusal
+from msgspec.structs import replace
+
+from whyscale.cluster.budgets import Allowance, Budget, EvictionRefusal, allowance
 from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.pod import Pod
 from whyscale.cluster_autoscaler.reasons import PodReason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.explain.analysis import Analysis
-from whyscale.explain.findings.finding import Finding, held_by_pods
+from whyscale.explain.findings.finding import Broken, Finding, Severity, held_by_pods
+from whyscale.explain.findings.silencing import silences
+from whyscale.kube.label_index import LabelIndex
 from whyscale.kube.objects.meta import Ref
 
 _BUDGETS_SPELL_CHECKED = 10
@@ -20,27 +25,79 @@ _DIGITS = re.compile("[0-9]+")
 class PdbAllowsZero(Finding, frozen=True, kw_only=True):
     code = "pdb-allows-zero"
     budget: Budget
+    lasting: bool = False
+    """It is not waiting for a pod to get ready or a Job to end."""
+    at_minimum: Allowance | None = None
+    """Set when it allows a disruption now, but will not once the HPA has scaled in."""
+
+    @property
+    def severity(self) -> Severity:
+        if self.nodes and self.lasting:
+            return Severity.ERROR
+        return Severity.WARNING if self.nodes or self.lasting else Severity.INFO
 
 
 def pdb_allows_zero(analysis: Analysis) -> Iterator[Finding]:
+    cluster = analysis.cluster
     blocked: dict[str, list[NodeVerdict]] = {}
     for verdict, blocker in analysis.blocked_by(PodReason.NOT_ENOUGH_PDB):
         for name in blocker.names:
             blocked.setdefault(name, []).append(verdict)
-    cluster = analysis.cluster
     # `safe-to-evict` gets such a pod past the autoscaler's plan, but not past the Eviction API.
     failing: dict[str, set[str]] = {}
+    for node, pod in _failing_drains(analysis, EvictionRefusal.BUDGET_SPENT):
+        failing.setdefault(cluster.budgets.covering(pod.shape)[0].ref.key, set()).add(node)
+    for budget in cluster.budgets:
+        if not (owners := _evictable_owners(cluster, budget)):
+            continue
+        workload, key, now = max(sorted(owners), key=owners.__getitem__), budget.ref.key, budget.allowance
+        finding = PdbAllowsZero(subjects=(budget.ref, workload), workload=workload, budget=budget)
+        if now.disruptions < 1:
+            nodes = tuple(sorted({*held_by_pods(blocked.get(key, ())), *failing.get(key, ())}))
+            ends = workload.kind in ("Job", "CronJob")
+            yield replace(finding, nodes=nodes, lasting=now.desired_healthy >= now.expected and not ends)
+        elif len(owners) == 1 and (hpa := analysis.hpa_of.get(workload)):
+            fewest = max(hpa.hpa.spec.min_replicas, 1)
+            if (later := allowance(budget.source.spec, fewest, fewest)).disruptions < 1:
+                yield replace(finding, lasting=True, at_minimum=later)
+
+
+def _evictable_owners(cluster: Cluster, budget: Budget) -> Counter[Ref]:
+    owners = Counter([pod.workload for pod in cluster.select(budget.ref.namespace, budget.selector) if pod.node])
+    return Counter(
+        {ref: n for ref, n in owners.items() if ref in cluster.pods_of and _is_evicted(cluster.pods_of[ref][0])}
+    )
+
+
+def _is_evicted(pod: Pod) -> bool:
+    return not (pod.is_daemon or pod.is_mirror)
+
+
+def _failing_drains(analysis: Analysis, why: EvictionRefusal) -> Iterator[tuple[str, Pod]]:
     for verdict in analysis.nodes:
         for pod, refusal in verdict.refused_evictions if verdict.removable else ():
-            if refusal is EvictionRefusal.BUDGET_SPENT:
-                failing.setdefault(cluster.budgets.covering(pod.shape)[0].ref.key, set()).add(verdict.node.name)
-    for budget in cluster.budgets:
-        key = budget.ref.key
-        if key in blocked or key in failing:
-            owners = Counter(pod.workload for pod in cluster.select(budget.ref.namespace, budget.selector))
-            workload: Ref = max(sorted(owners), key=owners.__getitem__)
-            nodes = tuple(sorted({*held_by_pods(blocked.get(key, ())), *failing.get(key, ())}))
-            yield PdbAllowsZero(subjects=(budget.ref, workload), workload=workload, nodes=nodes, budget=budget)
+            if refusal is why:
+                yield verdict.node.name, pod
+
+
+class PodUnderTwoPdbs(Broken, frozen=True, kw_only=True):
+    code = "pod-under-two-pdbs"
+    budgets: tuple[Budget, ...]
+
+
+def pod_under_two_pdbs(analysis: Analysis) -> Iterator[Finding]:
+    cluster = analysis.cluster
+    failing: dict[Ref, set[str]] = {}
+    for node, pod in _failing_drains(analysis, EvictionRefusal.SEVERAL_BUDGETS):
+        failing.setdefault(pod.workload, set()).add(node)
+    for workload, pods in cluster.pods_of.items():
+        for shape, pod in {pod.shape: pod for pod in pods}.items():
+            if len(covering := cluster.budgets.covering(shape)) > 1 and _is_evicted(pod):
+                subjects = workload, *(budget.ref for budget in covering)
+                yield PodUnderTwoPdbs(
+                    subjects=subjects, nodes=tuple(sorted(failing.get(workload, ()))), budgets=covering
+                )
+                break
 
 
 class Typo(NamedTuple):
@@ -56,14 +113,25 @@ class PdbSelectsNothing(Finding, frozen=True, kw_only=True):
     """One finding tells of all those in a namespace."""
     typos: tuple[Typo, ...]
 
+    @property
+    def severity(self) -> Severity:
+        return Severity.WARNING if self.typos else Severity.INFO
+
 
 def pdb_selects_nothing(analysis: Analysis) -> Iterator[Finding]:
     cluster = analysis.cluster
     if not analysis.nodes:
         return
+    unused = [budget for budget in cluster.budgets if not cluster.select(budget.ref.namespace, budget.selector)]
+    # A workload that is scaled to zero, or between runs, will have pods again.
+    templates: LabelIndex[Ref] = LabelIndex()
+    for workload in cluster.workloads if unused else ():
+        if not workload.metadata.controller:
+            templates.add(workload.metadata.namespace, workload.template.metadata.labels, workload.ref)
     idle: dict[str, list[Budget]] = {}
-    for budget in cluster.budgets:
-        if not cluster.select(budget.ref.namespace, budget.selector):
+    for budget in unused:
+        awaited = templates.select((budget.ref.namespace,), budget.selector)
+        if not awaited and not silences(cluster, PdbSelectsNothing.code, budget.ref):
             idle.setdefault(budget.ref.namespace, []).append(budget)
     for budgets in idle.values():
         yield PdbSelectsNothing(

@@ -6,7 +6,7 @@ from whyscale.cluster.versions import ClusterAutoscaler
 from whyscale.cluster_autoscaler.drain import blocking_volumes
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
 from whyscale.explain.analysis import Analysis
-from whyscale.explain.findings.finding import Finding, by_workload
+from whyscale.explain.findings.finding import Finding, Severity, by_workload
 from whyscale.kube.objects.pods import Volume
 
 
@@ -34,8 +34,14 @@ class SystemPodWithoutPdb(Finding, frozen=True, kw_only=True):
     clears_in: float | None
     """Seconds until its youngest pod is old enough to move, where this release has such a timeout."""
 
+    @property
+    def severity(self) -> Severity:
+        return Severity.WARNING if self.nodes and self.clears_in is None else Severity.INFO
+
 
 def system_pod_without_pdb(analysis: Analysis) -> Iterator[Finding]:
+    if not analysis.cluster.knows("PodDisruptionBudget"):
+        return
     for blocking in by_workload(analysis.blocked_by(PodReason.SYSTEM_POD)):
         left = max(
             float("inf") if blocker.actual is None or blocker.limit is None else blocker.limit - blocker.actual

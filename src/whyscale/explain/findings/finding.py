@@ -41,6 +41,12 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
         return Severity.WARNING if self.nodes else Severity.INFO
 
 
+class Broken(Finding, frozen=True, kw_only=True):
+    @property
+    def severity(self) -> Severity:
+        return Severity.ERROR
+
+
 _ABOUT_PODS = (Reason.BLOCKED_BY_POD, Reason.NO_PLACE, Reason.ON_COMPLETION)
 
 

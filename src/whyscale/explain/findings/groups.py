@@ -6,6 +6,7 @@ from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings.finding import Finding, Severity
+from whyscale.explain.findings.silencing import silences
 from whyscale.explain.subjects import POOL
 from whyscale.kube.objects.meta import Ref
 
@@ -41,7 +42,7 @@ class NodeNotInAnyGroup(Deliberate, frozen=True, kw_only=True):
 def node_not_in_any_group(analysis: Analysis) -> Iterator[Finding]:
     verdicts = [verdict for verdict, _ in analysis.blocked_by(Reason.NOT_AUTOSCALED)]
     workers = [verdict for verdict in verdicts if not _CONTROL_PLANE_LABELS & verdict.node.labels.keys()]
-    if nodes := tuple(verdict.node.name for verdict in workers if _idle(verdict)):
+    if nodes := _idle_nodes(analysis, NodeNotInAnyGroup.code, workers):
         yield NodeNotInAnyGroup(subjects=tuple(Ref("Node", "", name) for name in nodes), nodes=nodes)
 
 
@@ -52,9 +53,14 @@ class ScaleDownDisabled(Deliberate, frozen=True, kw_only=True):
 
 def scale_down_disabled(analysis: Analysis) -> Iterator[Finding]:
     for reason in (Reason.SCALE_DOWN_OFF, Reason.DISABLED_ANNOTATION):
-        if nodes := tuple(verdict.node.name for verdict, _ in analysis.blocked_by(reason) if _idle(verdict)):
+        if nodes := _idle_nodes(analysis, ScaleDownDisabled.code, [v for v, _ in analysis.blocked_by(reason)]):
             subjects = tuple(Ref("Node", "", name) for name in nodes)
             yield ScaleDownDisabled(subjects=subjects, nodes=nodes, by_flag=reason is Reason.SCALE_DOWN_OFF)
+
+
+def _idle_nodes(analysis: Analysis, code: str, verdicts: list[NodeVerdict]) -> tuple[str, ...]:
+    names = (verdict.node.name for verdict in verdicts if _idle(verdict))
+    return tuple(name for name in names if not silences(analysis.cluster, code, Ref("Node", "", name)))
 
 
 def _idle(verdict: NodeVerdict) -> bool:

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from whyscale.cluster.pod import Pod
+from whyscale.cluster.shape import AffinityTerm, Shape
 from whyscale.cluster_autoscaler.blockers import Blocker
 from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings.finding import Finding, by_workload
+from whyscale.kube.objects.meta import Ref
+from whyscale.kube.selectors import matches
 from whyscale.scheduler.refusal import Cause, Refusal
 
 Blocked: TypeAlias = tuple[NodeVerdict, Blocker]
@@ -52,10 +55,7 @@ def no_place(analysis: Analysis) -> Iterator[Finding]:
             refusal = _own_doing(analysis, blocking.blockers[0])
             assert refusal is not None
             if cause is Cause.HOST_PORT:
-                ports, host_network = tuple(map(str, shape.host_ports)), shape.spec.host_network
-                yield HostPortFloor(
-                    subjects=subjects, nodes=nodes, ports=ports, through_host_network=host_network, replicas=replicas
-                )
+                yield host_port_floor(blocking.workload, shape, replicas, nodes)
             elif cause is Cause.ANTI_AFFINITY:
                 yield AntiAffinityFloor(subjects=subjects, nodes=nodes, rule=refusal.rule, replicas=replicas)
             else:
@@ -70,6 +70,23 @@ def no_place(analysis: Analysis) -> Iterator[Finding]:
             yield NoPlaceToMove(
                 subjects=(blocking.workload,), nodes=nodes, example=blocker, example_node=verdict.node.name
             )
+
+
+def host_port_floor(workload: Ref, shape: Shape, replicas: int, nodes: tuple[str, ...]) -> HostPortFloor:
+    ports, host_network = tuple(map(str, shape.host_ports)), shape.spec.host_network
+    return HostPortFloor(
+        subjects=(workload,), nodes=nodes, ports=ports, through_host_network=host_network, replicas=replicas
+    )
+
+
+def keeps_apart(shape: Shape) -> list[AffinityTerm]:
+    """The required anti-affinity terms that select the pod's own replicas."""
+    return [
+        term
+        for term in shape.anti_affinity
+        if (term.pods.namespaces is None or shape.namespace in term.pods.namespaces)
+        and matches(term.pods.labels, shape.labels)
+    ]
 
 
 def _own_doing(analysis: Analysis, blocker: Blocker) -> Refusal | None:

@@ -32,6 +32,7 @@ class Event(Object):
     regarding: ObjectReference | None = None
     reporting_controller: str = ""
     deprecated_last_timestamp: Time | None = None
+    deprecated_count: int = 0
 
     @property
     def about(self) -> ObjectReference:
@@ -44,6 +45,10 @@ class Event(Object):
     @property
     def component(self) -> str:
         return self.source.component or self.reporting_component or self.reporting_controller
+
+    @property
+    def times(self) -> int:
+        return max(self.count, self.series.count, self.deprecated_count, 1)
 
     @property
     def last_seen(self) -> Time | None:

@@ -8,6 +8,8 @@ from whyscale.kube.objects.autoscaling import Behavior, HpaCondition
 from whyscale.kube.objects.meta import Count, Object, ObjectReference, Value, Wire
 from whyscale.kube.times import Time
 
+DEFAULT_COOLDOWN = 300
+
 _SETTINGS_READ = ("allowIdleConsumers", "containerName", "excludePersistentLag", "start", "end", "type", "value")
 
 
@@ -51,7 +53,7 @@ class ScaledObjectSpec(Wire):
     max_replica_count: Count = 100
     idle_replica_count: Count | None = None
     polling_interval: Count = 30
-    cooldown_period: Count = 300
+    cooldown_period: Count = DEFAULT_COOLDOWN
     initial_cooldown_period: Count = 0
     fallback: Fallback | None = None
     advanced: Advanced = Advanced()

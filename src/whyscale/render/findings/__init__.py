@@ -3,13 +3,21 @@
 from whyscale.explain.findings.finding import Finding
 from whyscale.render.data import Part
 from whyscale.render.findings import (  # noqa: F401 - each registers its wording
+    autoscaler,
     budgets,
     drains,
     fragmentation,
     groups,
+    hpa_conflicts,
+    hpa_faults,
     hpa_holds,
+    hpa_room,
+    hpa_tuning,
+    keda,
+    node_shapes,
     placement,
     requests,
+    scale_up,
 )
 from whyscale.render.findings.wording import wording
 

@@ -1,6 +1,6 @@
 """Disruption budgets that stop drains, or protect nothing."""
 
-from whyscale.explain.findings.budgets import PdbAllowsZero, PdbSelectsNothing
+from whyscale.explain.findings.budgets import PdbAllowsZero, PdbSelectsNothing, PodUnderTwoPdbs
 from whyscale.kube.objects.policy import BudgetSpec
 from whyscale.render.findings.wording import Wording, wording
 from whyscale.render.words import agree, count, listed
@@ -14,8 +14,12 @@ def bound_text(spec: BudgetSpec) -> str:
 
 @wording.register
 def _allows_zero(finding: PdbAllowsZero) -> Wording:
-    budget, allowance = finding.budget, finding.budget.allowance
-    said = f"PDB {budget.ref.key} ({bound_text(budget.source.spec)}) allows no disruption"
+    budget, allowance = finding.budget, finding.at_minimum or finding.budget.allowance
+    spec = budget.source.spec
+    when = "will allow no disruption at the HPA's minimum" if finding.at_minimum else "allows no disruption"
+    said = f"PDB {budget.ref.key} ({bound_text(spec)}) {when}"
+    if spec.min_available is None and spec.max_unavailable is None:
+        return Wording(f"{said}.", "Give it maxUnavailable: 1, or remove it", "its pods may then be evicted")
     if not allowance.expected:
         return Wording(
             f"{said}: it cannot count the expected pods, as with those of a DaemonSet or a Job.",
@@ -25,8 +29,24 @@ def _allows_zero(finding: PdbAllowsZero) -> Wording:
     numbers = f"{said}: it needs {allowance.desired_healthy} healthy of {count(allowance.expected, 'pod')}"
     if allowance.desired_healthy < allowance.expected:
         return Wording(f"{numbers}, and has {allowance.healthy}.", "Get its other pods ready; the budget then opens")
+    never = spec.max_unavailable is not None or spec.min_available == "100%"
+    rounded = isinstance(spec.min_available, str) and not never
     return Wording(
-        f"{numbers}.", "Use maxUnavailable: 1, or add a replica", "a lone replica is briefly down on each eviction"
+        f"{numbers}{', because percentages round up' * rounded}.",
+        "Use maxUnavailable: 1" + ("" if never else ", or run more replicas"),
+        "a lone replica is briefly down on each eviction"
+        if allowance.expected == 1
+        else "one replica at a time is down",
+    )
+
+
+@wording.register
+def _under_two(finding: PodUnderTwoPdbs) -> Wording:
+    return Wording(
+        f"PDBs {listed([budget.ref.name for budget in finding.budgets])} select the same pods. The Eviction API "
+        "refuses such a pod whatever they allow, so every drain of its node fails.",
+        "Keep one, and delete the others or narrow their selectors",
+        "only that one then protects the pods",
     )
 
 

@@ -10,7 +10,7 @@ from whyscale.explain.findings.drains import (
 )
 from whyscale.kube.names import SAFE_TO_EVICT, SAFE_TO_EVICT_LOCAL_VOLUMES
 from whyscale.render.findings.wording import Wording, wording
-from whyscale.render.words import agree, count, duration, listed
+from whyscale.render.words import agree, duration, listed
 
 
 @wording.register
@@ -33,15 +33,15 @@ def _system_pod(finding: SystemPodWithoutPdb) -> Wording:
     message = "It runs in kube-system and no PDB selects it, so the autoscaler will not evict it"
     if finding.clears_in is not None:
         return Wording(f"{message} while it is young. That clears by itself in {duration(finding.clears_in)}.")
-    return Wording(
-        f"{message}.", "Give it a PDB with maxUnavailable: 1", "a lone replica is briefly down when it moves"
-    )
+    risk = "a lone replica is briefly down when it moves"
+    blinds = ", and without metrics-server no HPA sees CPU or memory" * ("metrics-server" in finding.subjects[0].name)
+    return Wording(f"{message}.", "Give it a PDB with maxUnavailable: 1", risk + blinds)
 
 
 @wording.register
 def _safe_to_evict_false(finding: SafeToEvictFalse) -> Wording:
     return Wording(
-        f'{count(finding.pods, "pod")} of it {agree(finding.pods, "is", "are")} annotated safe-to-evict: "false".',
+        f'Its {agree(finding.pods, "pod is", f"{finding.pods:,} pods are")} annotated safe-to-evict: "false".',
         "Remove the annotation, or gather such pods on one pool",
         "someone may have set it to protect work that cannot restart",
     )

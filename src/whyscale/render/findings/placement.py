@@ -22,8 +22,8 @@ def _host_port(finding: HostPortFloor) -> Wording:
 @wording.register
 def _anti_affinity(finding: AntiAffinityFloor) -> Wording:
     return Wording(
-        f"Its {finding.replicas} replicas must stay apart (required anti-affinity to {finding.rule}), "
-        "and the other nodes with room already have one.",
+        f"Its {count(finding.replicas, 'replica')} must stay apart (required anti-affinity to {finding.rule}), "
+        "so each keeps a node of its own.",
         "Make the anti-affinity preferred, or run fewer replicas",
         "replicas that share a node fail together",
     )
