@@ -23,6 +23,10 @@ class Since:
 class Kubernetes:
     OLDEST, NEWEST = Version(1, 23), Version(1, 37)
 
+    # What the API server serves.
+    BUDGET_V1 = Since("1.21")
+    HPA_V2 = Since("1.23")
+
     # The scheduler.
     TAINT_MESSAGE_SAYS_UNTOLERATED = Since("1.24")
     TAINT_MESSAGE_HIDES_TAINT = Since("1.35", "1.34.2")
@@ -33,6 +37,8 @@ class Kubernetes:
     IN_PLACE_RESIZE = Since("1.33")
     POD_LEVEL_RESOURCES = Since("1.34")
     AFFINITY_LABEL_KEYS = Since("1.31")
+    # A regression, kubernetes/kubernetes#141526. No release is known to have the fix.
+    NEGATIVE_NAMESPACE_SELECTOR_MATCHES_ALL = Since("1.34")
     UNHEALTHY_POD_EVICTION_POLICY = Since("1.27")
     BALANCE_SKIPS_BEST_EFFORT = Since("1.33")
     BALANCE_SCORES_THE_CHANGE = Since("1.36")

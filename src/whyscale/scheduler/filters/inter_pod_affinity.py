@@ -1,7 +1,11 @@
 """Upstream: InterPodAffinity."""
 
+from collections.abc import Iterator, Sequence
+
 from whyscale.cluster.shape import AffinityTerm, PodSelector, Shape
-from whyscale.kube.selectors import selector_text
+from whyscale.cluster.versions import Kubernetes
+from whyscale.kube.objects.scheduling import PodAffinity
+from whyscale.kube.selectors import compile_selector, matches, selector_text
 from whyscale.scheduler.filters.exclusive import Exclusive
 from whyscale.scheduler.node_table import Mask
 from whyscale.scheduler.placement import Placement, remembered
@@ -12,11 +16,20 @@ _PLUGIN = "InterPodAffinity"
 
 
 def checks(placement: Placement, shape: Shape) -> list[Check]:
+    stated = shape.spec.affinity
     return [
         *([Together(placement, shape)] if shape.affinity else []),
-        *(_own(placement, term) for term in shape.anti_affinity),
+        *(_own(placement, term) for term in _incoming(placement, shape.anti_affinity, stated.pod_anti_affinity)),
         *(_others(placement, term) for term in placement.tallies.repelling(shape)),
     ]
+
+
+def _incoming(placement: Placement, terms: Sequence[AffinityTerm], stated: PodAffinity) -> Iterator[AffinityTerm]:
+    """Some releases also try the incoming pod's namespace selectors on no labels, which `NotIn` passes."""
+    faulty = placement.cluster.settings.kubernetes in Kubernetes.NEGATIVE_NAMESPACE_SELECTOR_MATCHES_ALL
+    for term, source in zip(terms, stated.required, strict=False):
+        everywhere = faulty and matches(compile_selector(source.namespace_selector), {})
+        yield term._replace(pods=term.pods._replace(namespaces=None)) if everywhere else term
 
 
 def _term_text(term: AffinityTerm) -> str:
@@ -64,7 +77,8 @@ class Together(Check):
     def __init__(self, placement: Placement, shape: Shape) -> None:
         rule = " and ".join(map(_term_text, shape.affinity))
         self.about = Refusal(_PLUGIN, Cause.POD_AFFINITY, "node(s) didn't match pod affinity rules", rule)
-        limits = [term.pods.namespaces for term in shape.affinity if term.pods.namespaces is not None]
+        terms = _incoming(placement, shape.affinity, shape.spec.affinity.pod_affinity)
+        limits = [term.pods.namespaces for term in terms if term.pods.namespaces is not None]
         labels = tuple(wanted for term in shape.affinity for wanted in term.pods.labels)
         wanted = PodSelector(frozenset.intersection(*limits) if limits else None, labels)
         self._partners = placement.tallies.matching(wanted)

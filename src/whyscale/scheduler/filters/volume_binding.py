@@ -96,13 +96,16 @@ def _reach(placement: Placement, selector: NodeSelector | None) -> Mask:
 
 
 def _unbound(placement: Placement, waiting: list[tuple[PersistentVolumeClaim, StorageClass]]) -> list[Check]:
-    """Upstream: FindPodVolumes. Each claim, smallest first, takes a free volume or else is provisioned."""
+    """Upstream: FindPodVolumes. Each claim, smallest first, takes a free volume or else is provisioned.
+
+    The first that cannot be gives the reason. Claims that already have a node selected are tried before the others.
+    """
     table = placement.table
     bindable, roomy = table.everywhere(), table.everywhere()
     taken: dict[str, Mask] = {}
-    for claim, storage_class in sorted(waiting, key=lambda pair: _size(pair[0])):
+    for claim, storage_class in sorted(waiting, key=lambda pair: 0 if _selected_node(pair[0]) else _size(pair[0])):
         unmatched = table.everywhere()
-        if selected := claim.metadata.annotations.get(names.SELECTED_NODE):
+        if selected := _selected_node(claim):
             bindable &= table.named((selected,))
         else:
             for volume in _volumes_for(placement.cluster, claim, storage_class):
@@ -110,7 +113,7 @@ def _unbound(placement: Placement, waiting: list[tuple[PersistentVolumeClaim, St
                 served = unmatched & ~used & _reach(placement, volume.spec.node_affinity.required)
                 used |= served
                 unmatched &= ~served
-        bindable &= ~unmatched | _provisionable(placement, storage_class)
+        bindable &= ~unmatched | ~roomy | _provisionable(placement, storage_class)
         roomy &= ~unmatched | _has_capacity(placement, claim, storage_class)
     rule = ", ".join(claim.metadata.name for claim, _ in waiting)
     unbindable = "node(s) didn't find available persistent volumes to bind"
@@ -119,6 +122,10 @@ def _unbound(placement: Placement, waiting: list[tuple[PersistentVolumeClaim, St
         Fixed(Refusal(_PLUGIN, Cause.NO_VOLUME, unbindable, rule), bindable, accumulates=True),
         Fixed(Refusal(_PLUGIN, Cause.NO_VOLUME, too_small, rule), roomy | ~bindable, accumulates=True),
     ]
+
+
+def _selected_node(claim: PersistentVolumeClaim) -> str | None:
+    return claim.metadata.annotations.get(names.SELECTED_NODE)
 
 
 def _size(claim: PersistentVolumeClaim) -> int:
