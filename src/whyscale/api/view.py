@@ -12,6 +12,7 @@ from whyscale.render.explain.document import Explanation
 
 if TYPE_CHECKING:
     from whyscale.api.snapshot import Saved
+    from whyscale.render.defrag.document import DefragPlan
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -38,6 +39,23 @@ class ClusterView:
         from whyscale.api.explain import explain
 
         return explain(self._cluster, subject, namespace, as_paths(logs), self._progress)
+
+    @collector_paused()
+    def defrag(
+        self,
+        *,
+        pools: Sequence[str] = (),
+        headroom: float = 0.0,
+        max_moves: int | None = None,
+        effort: float = 1.0,
+        with_fixes: bool = False,
+    ) -> "DefragPlan":
+        """Which nodes can be emptied, and in which order. `whyscale.api.defrag.apply_plan` carries a plan out."""
+        from whyscale.api.defrag import defrag
+        from whyscale.defrag.problem import Limits
+
+        limits = Limits(headroom, max_moves, frozenset([pools] if isinstance(pools, str) else pools), effort)
+        return defrag(self._cluster, limits, with_fixes=with_fixes, progress=self._progress)
 
     @collector_paused()
     def snapshot(self, path: FilePath, *, anonymize: bool = False, force: bool = False) -> "Saved":

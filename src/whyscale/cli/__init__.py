@@ -9,7 +9,7 @@ import sys
 
 import click
 
-from whyscale.cli import demo, explain, logs, snapshot
+from whyscale.cli import defrag, demo, explain, logs, snapshot
 from whyscale.errors import WhyscaleError, did_you_mean
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130
@@ -43,7 +43,7 @@ class Whyscale(click.Group):
 
 @click.group(
     cls=Whyscale,
-    commands=[explain.explain, logs.logs, snapshot.snapshot, demo.demo],
+    commands=[explain.explain, defrag.defrag, logs.logs, snapshot.snapshot, demo.demo],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:

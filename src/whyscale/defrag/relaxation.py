@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whyscale.cluster.shape import AffinityTerm, HostPort, Shape
+from whyscale.cluster_autoscaler.fleet import cores, memory
 from whyscale.defrag.problem import PerNode, Problem
 from whyscale.defrag.program import Program
 from whyscale.kube.quantity import CPU, MEMORY, PODS
@@ -158,7 +159,7 @@ def _kinds(problem: Problem, reaches: NDArray[np.bool_]) -> NDArray[np.intp]:
     fleet = problem.fleet
     numbers: dict[Hashable, int] = {}
     signatures = (
-        (fleet.group_name.get(at), fleet.node(at).instance_type, classes.tobytes())
+        (fleet.group_name.get(at), cores(fleet.node(at)), memory(fleet.node(at)) >> 30, classes.tobytes())
         for at, classes in enumerate(reaches.T)
     )
     return np.array([numbers.setdefault(found, len(numbers)) for found in signatures], np.intp)

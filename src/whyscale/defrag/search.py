@@ -121,20 +121,22 @@ class Search:
                 reach = ever_feasible(self._problem.placement, shape) & self._problem.destinations
                 troubled |= reach
                 for shares, (resource, sizes) in zip(needed, self._sizes.items(), strict=True):
-                    shares += reach * (count * shape.requests.get(resource, 0) / max(1, sizes[reach & ~drained].sum()))
-        nudge = _FIRST_MARGIN * 2**self._setbacks / max(1, np.count_nonzero(~drained))
+                    shares += reach * (
+                        count * shape.requests.get(resource, 0) / max(1, int(sizes[reach & ~drained].sum()))
+                    )
+        nudge = _FIRST_MARGIN * 2**self._setbacks / max(1, int(np.count_nonzero(~drained)))
         self._margins += needed.max(axis=0) + troubled * nudge
         self._setbacks += troubled
 
     def _grow(self, best: Proven, without: int | None = None) -> Proven:
         """Adds a node of each kind in turn, until each kind has run out of nodes or of room."""
-        queues = [
+        queues: list[list[int]] = [
             sorted((at for at in members if not best.drained[at] and at != without), key=lambda at: self._merits[at])
             for members in self._relaxation.members
         ]
-        room_per_merit = self._sizes[CPU] / self._merits
+        room_per_merit = (self._sizes[CPU] / self._merits).tolist()
         while queues := [queue for queue in queues if queue]:
-            for queue in sorted(queues, key=lambda queue: float(room_per_merit[queue[-1]])):
+            for queue in sorted(queues, key=lambda queue: room_per_merit[queue[-1]]):
                 if self._done(best):
                     return best
                 outcome = self._with(best.drained, queue.pop())

@@ -1,0 +1,82 @@
+import pytest
+
+from tests.support.builders import group, node, workload
+from tests.support.command import saved, whyscale
+
+NAMES = [f"n{i}" for i in range(4)]
+CLUSTER = [[node(name) for name in NAMES], workload("web", NAMES * 2, cpu="1")]
+
+
+@pytest.fixture
+def files(tmp_path):
+    return saved(tmp_path, CLUSTER, nodeGroups=[group()])
+
+
+def test_the_document_keeps_the_contract(files):
+    plan = whyscale("defrag", *files, "-o", "json").json
+    assert (plan["schemaVersion"], plan["nodesNow"], plan["nodesAfter"], plan["lowerBound"]) == (1, 4, 2, 2)
+    assert {move["from"] for move in plan["moves"]} == set(plan["drain"])
+    assert {move["to"] for move in plan["moves"]} == set(NAMES) - set(plan["drain"])
+    assert all(move["pod"].startswith("default/web-") for move in plan["moves"])
+
+
+def test_the_text_gives_the_answer_and_draws_it(files):
+    said = whyscale("defrag", *files)
+    assert "2 of 4 nodes can be emptied with 4 evictions: 4 → 2. No plan leaves fewer than 2." in said.prose
+    assert "before ▅▅▅▅\n    after  ██··" in said.out
+    assert "--apply" not in said.out
+    assert whyscale("defrag", *files, "--all").out.count("default/web-") == 4
+
+
+@pytest.mark.parametrize("written", ["20%", "20", "0.2"])
+def test_headroom_as_people_write_it(files, written):
+    assert whyscale("defrag", *files, "--headroom", written, "-o", "json").json["nodesAfter"] == 3
+
+
+REFUSALS = {
+    "applying a file": (["--apply", "--yes"], "takes no files"),
+    "undoing a file": (["--undo"], "takes no files"),
+    "a mistyped pool": (["--pool", "genral"], "Did you mean general?"),
+    "all of it as headroom": (["--headroom", "100%"], "below 100%"),
+    "a headroom that is no number": (["--headroom", "lots"], "such as 10%"),
+    "a headroom of nan": (["--headroom", "nan"], "below 100%"),
+    "no effort": (["--effort", "0"], "above 0"),
+    "a timeout that is no duration": (["--timeout", "soon"], "not a duration"),
+}
+
+
+@pytest.mark.parametrize(("arguments", "said"), REFUSALS.values(), ids=REFUSALS)
+def test_refusals(files, arguments, said):
+    refused = whyscale("defrag", *files, *arguments)
+    assert (refused.status, refused.out) == (2, "")
+    assert said in refused.err
+
+
+CONFLICTS = {
+    "a namespace would not narrow it": (["--apply", "-n", "shop"], "use --pool"),
+    "fixes are only on paper": (["--apply", "--with-fixes"], "have not been made"),
+    "a pool would not narrow an undo": (["--undo", "--pool", "general"], "give it alone"),
+}
+
+
+@pytest.mark.parametrize(("arguments", "said"), CONFLICTS.values(), ids=CONFLICTS)
+def test_conflicts_are_refused_before_connecting(tmp_path, arguments, said):
+    assert said in whyscale("defrag", "--kubeconfig", tmp_path / "absent", *arguments).err
+
+
+def test_nodes_without_their_pods_are_not_taken_for_empty(tmp_path):
+    refused = whyscale("defrag", *saved(tmp_path, CLUSTER[0], completeInput=False))
+    assert refused.status == 2
+    assert "needs every pod" in refused.err
+
+
+def test_unread_budgets_are_said_beside_the_plan(tmp_path):
+    plan = whyscale("defrag", *saved(tmp_path, CLUSTER, completeInput=False), "-o", "json").json
+    assert {"budgets-unknown", "minimum-unknown"} <= {note["code"] for note in plan["warnings"]}
+
+
+def test_names_cannot_control_the_terminal(tmp_path):
+    hostile = "n\x1b[2J"
+    said = whyscale("defrag", *saved(tmp_path, node(hostile), node("n1"), workload("web", ["n1"] * 2)), "--all").out
+    assert "n\\x1b[2J" in said
+    assert "\x1b" not in said
