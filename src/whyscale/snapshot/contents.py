@@ -11,7 +11,7 @@ from whyscale.cluster.discovery.clock import now_of
 from whyscale.kube.decode import as_manifest
 from whyscale.kube.kinds import KINDS
 from whyscale.kube.objects.evidence import ConfigMap, Event
-from whyscale.kube.objects.meta import Object
+from whyscale.kube.objects.meta import Metadata, Object
 from whyscale.kube.objects.metrics import ExternalMetricValue
 from whyscale.kube.objects.pods import PodObject
 from whyscale.kube.selectors import compile_selector, selector_text
@@ -24,11 +24,19 @@ from whyscale.snapshot.redaction import Redactor
 from whyscale.sources.files.snapshot_format import Capture
 
 _SPEAKERS = ("cluster-autoscaler", "karpenter", "horizontal-pod-autoscaler", "descheduler")
+_LATEST_EVENT = "latest-event"
+_REASONS = ("FailedCreate", "SuccessfulRescale")
 
 
 def kept_objects(cluster: Cluster) -> list[Object]:
     wire_types = dict.fromkeys(kind.type for kind in KINDS.values())
-    return [found for wire_type in wire_types for found in cluster.inventory.of(wire_type) if _is_read(found)]
+    kept = [found for wire_type in wire_types for found in cluster.inventory.of(wire_type) if _is_read(found)]
+    # Files are dated by their latest timestamp, which is often that of an Event that is left out.
+    times = [event.last_seen for event in cluster.inventory.of(Event) if event.last_seen and not _is_read(event)]
+    if times and cluster.inventory.captured_at is None:
+        metadata = Metadata(name=_LATEST_EVENT, namespace="default")
+        kept.append(Event(api_version="v1", kind="Event", metadata=metadata, last_timestamp=max(times)))
+    return kept
 
 
 def pseudonyms(cluster: Cluster, objects: list[Object], progress: Progress) -> Names:
@@ -53,13 +61,13 @@ class Contents:
 
     def capture(self) -> Capture:
         inventory, names = self._inventory, self._names
-        # Files do not say when they were captured, and the objects that suggest it may not be kept.
         now, _ = now_of(Config(), inventory, partial(inventory.of, PodObject), config_maps.reports(inventory))
         only = inventory.only_namespaces
         return Capture(
             name="anonymous" if names.renames else inventory.name,
             server_version=rules.version(inventory.server_version, inventory, names),
             captured_at=now or None,
+            time_inferred=inventory.captured_at is None,
             listed=frozenset(filter(inventory.knows, KINDS)),
             only_namespaces=None if only is None else frozenset(map(names.name, only)),
             unread=[gap._replace(detail=own_words(gap.detail, names)) for gap in inventory.unread],
@@ -104,4 +112,8 @@ def _is_read(found: Object) -> bool:
     """A dump holds every component's Events."""
     if not isinstance(found, Event):
         return True
-    return found.reason == "FailedCreate" or any(speaker in found.component for speaker in _SPEAKERS)
+    return (
+        found.reason in _REASONS
+        or "by sigs.k8s.io/descheduler" in found.text
+        or any(speaker in found.component for speaker in _SPEAKERS)
+    )

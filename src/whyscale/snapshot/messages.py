@@ -46,20 +46,50 @@ _HPA = """
     the server is currently unable to handle the request | the server could not find the requested resource
     did not receive metrics for any ready pods | did not receive metrics for targeted pods (pods might be unready)
     no pods returned by selector while calculating replica count | invalid metrics (# invalid out of #), first error is
-    New size: #
+    failed to get NAME resource metric value | failed to get NAME container metric value | (get RESOURCE)
+    New size: # | reason | Current number of replicas below Spec.MinReplicas | All metrics below target
+    Current number of replicas above Spec.MaxReplicas
+"""
+_KARPENTER = """
+    Cannot disrupt NodeClaim | Cannot disrupt Node | Disrupting NodeClaim | Disrupting Node | Launching NodeClaim
+    Underutilized | Empty | Drifted | /Delete | /Replace | Consolidation candidate | Evicted pod
+    Disruption is blocked through the "karpenter.sh/do-not-disrupt" annotation
+    Pod has "karpenter.sh/do-not-disrupt" annotation | Pod NAME has "karpenter.sh/do-not-disrupt" annotation
+    (Pod=NAME) | (NodePool=NAME) | (PodDisruptionBudget=[NAME]) | Eviction does not support multiple PDBs
+    Pdb prevents pod evictions | Pdb NAME prevents pod evictions | State | Node isn't initialized
+    No allowed disruptions for disruption reason | No allowed disruptions | due to blocking budget
+    Node is deleting or marked for deletion | Node is marked for deletion | Node is nominated for a pending pod
+    Node isn't managed by karpenter | Node doesn't have required label | Node does not have label
+    Node doesn't have label | NodePool not found | NodePool NAME not found | Instance Type "NAME" not found
+    NodePool NAME has non-empty consolidation disabled | NodePool NAME has consolidation disabled
+    NodePool NAME has consolidation policy WhenEmpty, but node is not empty | Can't replace with a cheaper node
+    Can't remove without creating # candidates | Not all pods would schedule | Not all pods would schedule, NAME =>
+    Filtering by price | SpotToSpotConsolidation is disabled, can't replace a spot node with a spot node
+    SpotToSpotConsolidation requires # cheaper instance type options than the current candidate to consolidate, got #
+    Failed to schedule pod | incompatible requirements | label NAME does not have known values
+    all available instance types exceed limits for nodepool | incompatible with nodepool NAME
+    Pod should schedule on | nodeclaim/NAME | node/NAME | Waiting on readiness to continue disruption
+    node limits have been exhausted for nodepool | did not tolerate taint | did not tolerate NAME
+    unsatisfiable topology constraint | minValues requirement is not met | no instance type
+    NodeClaim does not have an associated node | Node does not have an associated node
+    Failed to drain node, # pods are waiting to be evicted
 """
 _CONTROLLERS = """
+    pod evicted from NAME node by sigs.k8s.io/descheduler | pod eviction from NAME node by sigs.k8s.io/descheduler
+    pod eviction from NAME node by sigs.k8s.io/descheduler failed | pod evicted by sigs.k8s.io/descheduler
     Error creating | pods NAME is forbidden | exceeded quota: NAME | failed quota: NAME
 """
 _GAPS = """
-    list RESOURCE | get RESOURCE | /NAME | -n NAME | --all-namespaces | cluster-info dump covers only
+    list RESOURCE | get RESOURCE | get configmaps/NAME | -n NAME | --all-namespaces | cluster-info dump covers only
     the support bundle covers only | must-gather covers only | namespace NAME | # namespaces | all pods are of
     run it with --all-namespaces | list them with --all-namespaces | the support bundle records an error
 """
-_NAME = r""""?([^\s,;"{}]*[^\s,;"{}:])"?"""
+_NAME = r""""?([^\s,;"{}]{0,400}[^\s,;"{}:])"?"""
 _RESOURCE = "(?:{})".format(
     "|".join(re.escape(f"{kind.plural}.{kind.group}".rstrip(".")) + r"(?![\w.])" for kind in KINDS.values())
 )
+_POD_METRICS = "pods.metrics.k8s.io"
+"""An error that names it shows that the metrics API is at fault."""
 _FILLER = re.compile(r"(?:[\s,;:.\[\]]|\d{1,6} (?!namespaces))*")
 
 
@@ -72,7 +102,8 @@ def own_words(message: str, names: Names) -> str:
             return "".join(parts) + filler[0]
         phrase = _phrases().match(message, filler.end())
         if phrase is None:
-            return f"{''.join(parts)}: {REMOVED}" if parts else REMOVED
+            named = f" (get {_POD_METRICS})" if _POD_METRICS in message[position:] else ""
+            return (f"{''.join(parts)}: " if parts else "") + REMOVED + named
         for group, name in enumerate(phrase.groups(), 1):
             if name:
                 parts += message[position : phrase.start(group)], names.name(name)
@@ -83,7 +114,8 @@ def own_words(message: str, names: Names) -> str:
 
 @cache
 def _phrases() -> re.Pattern[str]:
-    listed = re.split(r"[|\n]", _CLUSTER_AUTOSCALER + _SCHEDULER + _HPA + _CONTROLLERS + _GAPS)
+    listed = re.split(r"[|\n]", _CLUSTER_AUTOSCALER + _SCHEDULER + _HPA + _KARPENTER + _CONTROLLERS + _GAPS)
     phrases = sorted(filter(None, map(str.strip, listed)), key=len, reverse=True)
     pattern = "|".join(map(re.escape, phrases))
-    return re.compile(pattern.replace("NAME", _NAME).replace("RESOURCE", _RESOURCE).replace(r"\#", r"\d{1,9}"))
+    pattern = pattern.replace("NAME", _NAME).replace("RESOURCE", _RESOURCE).replace(r"\#", r"\d{1,9}")
+    return re.compile(rf"(?:{pattern})(?!\w)", re.IGNORECASE)

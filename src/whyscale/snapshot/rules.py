@@ -75,8 +75,9 @@ def subject(text: str, holder: Any, names: Names) -> str:
     return kind + slash + names.name(rest) if kind in KINDS else names.name(text)
 
 
-def kubelet_conditions(conditions: tuple[Condition, ...], holder: Any, names: Names) -> tuple[Condition, ...]:
-    return tuple(found for found in conditions if found.type in _KUBELET_CONDITIONS)
+def of_node_condition(text: str, condition: Condition, names: Names) -> str:
+    """Any agent may add a condition to a node."""
+    return text if condition.type in _KUBELET_CONDITIONS else names.name(text)
 
 
 def replica_managers(managers: tuple[FieldManager, ...], holder: Any, names: Names) -> tuple[FieldManager, ...]:

@@ -12,16 +12,16 @@ _NAMES = """
     true false on-completion on-demand spot reserved fargate auto hybrid virtual-kubelet in notin
     Rollout argoproj.io ScaledObject ScaledJob keda.sh EC2NodeClass AKSNodeClass MachineSet MachineDeployment
     kubectl-client-side-apply kube-controller-manager argocd helm kustomize flux
-    cron kafka prometheus resource custom external object
+    cron apache-kafka prometheus resource custom external object horizontal sigs gke-managed gmp
 """
 _KEYS = """
     kubernetes.io/hostname os arch metadata.name topology zone region failure-domain beta alpha instance-type
     windows-build node-role control-plane master pod-template-hash controller-revision-hash fluentd-ds-ready
-    app k8s-app component part-of managed-by version chart release
+    app k8s-app component part-of managed-by version chart release toolkit.fluxcd.io addonmanager mode managedby
     not-ready unreachable unschedulable memory-pressure disk-pressure pid-pressure network-unavailable out-of-service
     cloudprovider uninitialized shutdown ignore-taint startup-taint status-taint readiness.k8s.io CriticalAddonsOnly
     ToBeDeletedByClusterAutoscaler DeletionCandidateOfClusterAutoscaler exclude-from-external-load-balancers
-    cloud.google.com/gke-nodepool accelerator preemptible impending-node-termination
+    cloud.google.com/gke-nodepool accelerator preemptible compute-class impending-node-termination
     eks.amazonaws.com/capacityType compute-type instance-id eniConfig lifecycle zone-id
     agentpool scalesetpriority aksEngineVersion creationSource poolName resourceNameSuffix node-image-version
     consolidated-additional-properties sku kops instancegroup node-group gpu-node doks.digitalocean.com/node-pool-id

@@ -72,7 +72,8 @@ class Coverage:
 def _restore(inventory: Inventory, capture: Capture) -> None:
     inventory.name = capture.name or inventory.name
     inventory.server_version = capture.server_version or inventory.server_version
-    inventory.captured_at = max(filter(None, (capture.captured_at, inventory.captured_at)), default=None)
+    if not capture.time_inferred:
+        inventory.captured_at = max(filter(None, (capture.captured_at, inventory.captured_at)), default=None)
     inventory.server = "snapshot" if capture.live else inventory.server
     inventory.listed |= capture.listed
     inventory.unread += capture.unread

@@ -14,6 +14,8 @@ CURRENT_FORMAT = 1
 FORMAT = "whyscale.io/format"
 CAPTURED_AT = "whyscale.io/captured-at"
 """RFC 3339."""
+TIME_INFERRED = "whyscale.io/time-inferred"
+"""`true` when that is only the latest timestamp in some files. A reader then infers it again."""
 NAME = "whyscale.io/name"
 SERVER_VERSION = "whyscale.io/server-version"
 LISTED = "whyscale.io/listed"
@@ -30,6 +32,7 @@ class Capture(NamedTuple):
     name: str
     server_version: str
     captured_at: float | None
+    time_inferred: bool
     listed: frozenset[str]
     only_namespaces: frozenset[str] | None
     unread: list[Unread]
@@ -41,6 +44,7 @@ def capture_annotations(capture: Capture) -> dict[str, str]:
     stated = {
         FORMAT: str(CURRENT_FORMAT),
         CAPTURED_AT: time and datetime.fromtimestamp(time, UTC).isoformat().replace("+00:00", "Z"),
+        TIME_INFERRED: capture.time_inferred and "true",
         NAME: capture.name,
         SERVER_VERSION: capture.server_version,
         LIVE: capture.live and "true",
@@ -69,6 +73,7 @@ def read_capture(annotations: dict[str, str], source: str) -> Capture | None:
         name=annotations.get(NAME, ""),
         server_version=annotations.get(SERVER_VERSION, ""),
         captured_at=unix(time),
+        time_inferred=annotations.get(TIME_INFERRED) == "true",
         listed=_names(annotations.get(LISTED, "")),
         only_namespaces=_names(annotations[ONLY_NAMESPACES]) if ONLY_NAMESPACES in annotations else None,
         unread=unread,
