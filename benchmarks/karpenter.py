@@ -1,6 +1,6 @@
 """Turns a generated cluster over to Karpenter, with a made-up catalogue: cluster.json and config.json.
 
-The nodes and pods are those that make_cluster.py gives for the same size and seed, so the two can be timed side by side.
+The nodes and pods are those that make_cluster.py gives for the same size and seed, so the two can be compared.
 """
 
 import argparse
@@ -34,14 +34,13 @@ def instance_type(name, family, cores, gib, cpu, memory, markup, rng):
 
 def catalogue(size, rng):
     types = {p.machine: instance_type(p.machine, "n2", p.cores, p.gib, p.cpu, p.memory, 1, rng) for p in POOLS}
-    for generation in itertools.count(1):
+    for generation in range(size // (len(CORES) * len(GIB_PER_CORE)) + 1):
         markup = rng.uniform(0.9, 1.4)
         for ratio, cores in itertools.product(GIB_PER_CORE, CORES):
-            if len(types) >= size:
-                return list(types.values())
             family, gib = f"g{generation}r{ratio}", cores * ratio
             name = f"{family}-{cores}"
             types[name] = instance_type(name, family, cores, gib, cores * 1000 - 110, gib * 900, markup, rng)
+    return list(types.values())[:size]
 
 
 def node_pool(pool, taints):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.discovery.events import testimony_of
+from whyscale.cluster.discovery.karpenter_events import karpenter_testimony
 from whyscale.cluster.testimony import merge
 from whyscale.errors import UsageError, did_you_mean
 from whyscale.explain.analysis import Analysis
@@ -24,10 +25,12 @@ def explain(
 ) -> Explanation:
     focus = focus_on(cluster, subject, namespace)
     testimony = testimony_of(cluster.inventory)
+    if cluster.settings.karpenter:
+        testimony = merge(testimony, karpenter_testimony(cluster.inventory))
     if logs:
-        from whyscale.sources.logs import read_logs
+        from whyscale.sources.logs.karpenter import read_either
 
-        testimony = merge(testimony, read_logs(logs, near=cluster.settings.now, progress=progress))
+        testimony = merge(testimony, read_either(logs, near=cluster.settings.now, progress=progress))
     analysis = Analysis(cluster, testimony, progress)
     return explanation(analysis, find(analysis), focus)
 

@@ -14,6 +14,7 @@ from whyscale.cluster_autoscaler.scale_up import ScaleUp, plan_scale_up
 from whyscale.cluster_autoscaler.sensitivity import OtherFlag, flipping_flags
 from whyscale.cluster_autoscaler.timers import Wait, wait
 from whyscale.cluster_autoscaler.triage import Outcome, begin_loop
+from whyscale.explain.karpenter import KarpenterAnalysis, has_cluster_autoscaler
 from whyscale.explain.pending import Scheduling, judge_pending
 from whyscale.hpa import judge_hpas
 from whyscale.hpa.verdict import HpaVerdict
@@ -32,6 +33,8 @@ class Analysis:
         self.hpas = judge_hpas(cluster)
         self.scaled_objects = judge_scaled_objects(cluster)
         self.nodes: list[NodeVerdict] = []
+        """Those that Cluster Autoscaler judges. The others are Karpenter's."""
+        self.karpenter: KarpenterAnalysis | None = None
         self.scheduling: dict[Pod, Scheduling] = {}
         self.outcomes: dict[Pod, Outcome] = {}
         self.scale_up = ScaleUp({}, {}, {})
@@ -46,12 +49,24 @@ class Analysis:
         cluster = self.cluster
         placement = Placement(cluster)
         self.scheduling = judge_pending(placement, cluster.pending)
+        shared = has_cluster_autoscaler(cluster.settings)
+        if cluster.settings.karpenter:
+            self.karpenter = KarpenterAnalysis(Placement(cluster) if shared else placement, progress)
+        if shared:
+            self._ask_cluster_autoscaler(placement, progress)
+        if self.karpenter:
+            self.forecast = self.karpenter.forecast(placement, self.forecast, progress)
+
+    def _ask_cluster_autoscaler(self, placement: Placement, progress: Progress) -> None:
+        cluster = self.cluster
         fleet = Fleet(placement)
         unhealthy = fleet.is_unhealthy()
         triage = begin_loop(fleet, cluster.pending)
         self.scale_up = plan_scale_up(fleet, triage.to_help)
         self.outcomes = triage.set_aside | self.scale_up.outcomes
         for at, node in enumerate(cluster.nodes):
+            if self.karpenter and node.name in self.karpenter.nodes:
+                continue
             progress("Judging nodes", at, len(cluster.nodes))
             self.nodes.append(verdict := judge_node(fleet, at, cluster_unhealthy=unhealthy))
             if verdict.removable:

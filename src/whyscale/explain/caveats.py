@@ -78,16 +78,18 @@ def node_caveats(analysis: Analysis, verdict: NodeVerdict) -> Iterator[Caveat]:
         if (workload := cluster.workloads.get(pod.workload)) and workload.template.spec.node_name:
             yield Caveat(Doubt.PINNED_BY_NAME, (pod.key,))
     owners = {pod.shape.controller.kind for pod in verdict.pods if pod.shape.controller} & {*_CHECKED_CONTROLLERS}
-    yield from _placement_caveats(
+    yield from placement_caveats(
         cluster, verdict.to_move, owners | ({"PodDisruptionBudget"} if verdict.to_move else set())
     )
 
 
 def pending_caveats(analysis: Analysis, pod: Pod) -> Iterator[Caveat]:
     cluster, scale_up = analysis.cluster, analysis.scale_up
-    yield from _placement_caveats(cluster, [pod], set())
+    yield from placement_caveats(cluster, [pod], set())
     if node := analysis.scheduling[pod].preemptible:
         yield Caveat(Doubt.PREEMPTION, (node,))
+    if pod not in analysis.outcomes:
+        return
     fits = scale_up.fits.get(pod.shape, {})
     if analysis.outcomes[pod] is Outcome.TRIGGERS_SCALE_UP:
         if cluster.settings.autoscaler.presence != "found":
@@ -106,7 +108,7 @@ def pending_caveats(analysis: Analysis, pod: Pod) -> Iterator[Caveat]:
         yield Caveat(Doubt.AUTO_PROVISIONING)
 
 
-def _placement_caveats(cluster: Cluster, pods: Iterable[Pod], kinds: set[str]) -> Iterator[Caveat]:
+def placement_caveats(cluster: Cluster, pods: Iterable[Pod], kinds: set[str]) -> Iterator[Caveat]:
     doubts: dict[Doubt, tuple[str, ...]] = {}
     for pod in pods:
         spec = pod.shape.spec

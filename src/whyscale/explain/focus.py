@@ -3,9 +3,13 @@
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.explain.findings.finding import Finding
+from whyscale.explain.karpenter import node_pools
 from whyscale.explain.subjects import POOL
 from whyscale.hpa.verdict import HpaVerdict
+from whyscale.keda.hpas import target_ref
+from whyscale.keda.judge import KedaVerdict
 from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.scalers import ScaledObject
 
 
 class Focus:
@@ -23,7 +27,11 @@ class Focus:
         elif subject.kind == POOL:
             groups = [group for group in cluster.settings.autoscaler.groups if subject.name in (group.name, group.pool)]
             self.nodes = {name for group in groups for name in group.nodes}
+            self.nodes.update(node_pools(cluster).get(subject.name, ()))
+            self._refs.add(Ref("NodePool", "", subject.name))
         else:
+            if isinstance(scaled := cluster.inventory.get(subject), ScaledObject):
+                self._refs.add(subject := target_ref(scaled))
             self.pods = set(_pods_of(cluster, subject))
             self._refs |= {pod.workload for pod in self.pods}
             self.nodes = {pod.node for pod in self.pods if pod.node}
@@ -42,6 +50,11 @@ class Focus:
         if self.subject is None:
             return self._namespace in (None, verdict.ref.namespace)
         return verdict.ref in self._refs or verdict.target in self._refs
+
+    def shows_scaled_object(self, verdict: KedaVerdict) -> bool:
+        if self.subject is None:
+            return self._namespace in (None, verdict.ref.namespace)
+        return not self._refs.isdisjoint((verdict.ref, verdict.hpa, verdict.target))
 
     def findings(self, findings: list[Finding]) -> list[Finding]:
         if self.subject is None:

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.explain.caveats import volume_kinds
+from whyscale.explain.karpenter import has_cluster_autoscaler
+from whyscale.keda.hpas import owner_of
 from whyscale.kube.kinds import KINDS
 from whyscale.kube.objects.workloads import Workload
 
@@ -38,8 +40,15 @@ def _needed(cluster: Cluster) -> set[str]:
         terms = shape.spec.affinity.pod_affinity.required + shape.spec.affinity.pod_anti_affinity.required
         if any(term.namespace_selector for term in terms):
             needed.add("Namespace")
-    if cluster.settings.config.node_groups is None:
+    if cluster.settings.karpenter:
+        needed |= {"NodePool", "NodeClaim"}
+    if cluster.settings.config.node_groups is None and has_cluster_autoscaler(cluster.settings):
         needed.add("ConfigMap")
+    programs = {ref.name for ref in cluster.pods_of}
+    if "keda-operator" in programs or any(map(owner_of, cluster.hpas)):
+        needed.add("ScaledObject")
+    if cluster.hpas and any(name.endswith(("vpa-recommender", "autoscaler-recommender")) for name in programs):
+        needed.add("VerticalPodAutoscaler")
     metric_types = {metric.type for hpa in cluster.hpas for metric in hpa.spec.metrics}
     needed |= {"MetricValue"} if metric_types & {"Pods", "Object"} else set()
     return needed | ({"ExternalMetricValue"} if "External" in metric_types else set())

@@ -2,7 +2,9 @@
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.errors import UsageError, did_you_mean
+from whyscale.explain.karpenter import node_pools
 from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.scalers import ScaledObject
 
 POOL = "NodeGroup"
 
@@ -10,6 +12,7 @@ ALIASES = {
     "Node": ("node", "no", "nodes"),
     POOL: ("pool", "pools", "nodepool", "nodepools", "nodegroup", "nodegroups", "group"),
     "HorizontalPodAutoscaler": ("hpa", "horizontalpodautoscaler", "horizontalpodautoscalers"),
+    "ScaledObject": ("scaledobject", "so", "scaledobjects"),
     "Pod": ("pod", "po", "pods"),
     "Deployment": ("deploy", "deployment", "deployments"),
     "StatefulSet": ("sts", "statefulset", "statefulsets"),
@@ -63,8 +66,11 @@ def _known(cluster: Cluster, kind: str) -> list[Ref]:
             refs = {
                 Ref(kind, "", name) for g in cluster.settings.autoscaler.groups for name in (g.name, g.pool) if name
             }
+            refs |= {Ref(kind, "", name) for name in node_pools(cluster)}
         case "HorizontalPodAutoscaler":
             refs = {hpa.ref for hpa in cluster.hpas}
+        case "ScaledObject":
+            refs = {scaled.ref for scaled in cluster.inventory.of(ScaledObject)}
         case "Pod":
             refs = {pod.source.ref for pod in cluster.pods}
         case "PodDisruptionBudget":

@@ -6,7 +6,7 @@ import msgspec
 
 from whyscale.cluster.pod import Pod
 from whyscale.kube.objects.karpenter import NodeBudget
-from whyscale.scheduler.refusal import Refusal
+from whyscale.scheduler.refusal import Cause, Refusal
 
 
 class Reason(StrEnum):
@@ -89,6 +89,22 @@ class Displaced(msgspec.Struct, frozen=True, gc=False):
     uninitialized: str | None = None
     """The node that would take it, were that initialized."""
     device_claims: bool = False
+
+    @property
+    def lacks_room(self) -> bool:
+        """Nothing but room keeps it off the nodes that it may use, or there is no other node."""
+        if not self.refusals:
+            return True
+        causes = {refusal.cause for refusal in self.refusals} - {
+            Cause.TAINT,
+            Cause.NODE_SELECTOR,
+            Cause.VOLUME_LOCATION,
+        }
+        crowded = {Cause.RESOURCE, Cause.OVERCOMMITTED, Cause.UNSETTLED}
+        # Ports are tested before room, so they say little where most nodes lack room anyway.
+        by_ports = sum(refusal.count for refusal in self.refusals if refusal.cause is Cause.HOST_PORT)
+        by_room = max((refusal.count for refusal in self.refusals if refusal.cause in crowded), default=0)
+        return not self.preference and causes <= crowded | {Cause.HOST_PORT} and by_ports <= by_room > 0
 
 
 class Blocker(msgspec.Struct, frozen=True, gc=False):

@@ -20,6 +20,7 @@ from whyscale.kube.names import CAPACITY_TYPE
 
 SPOT_TYPES_NEEDED = 15
 _BALANCED_THRESHOLD = 0.5
+_SPOT_ONLY = {CAPACITY_TYPE: Allowed.among(SPOT)}
 
 
 class Command(NamedTuple):
@@ -88,21 +89,23 @@ def _refuse_replacement(fleet: Fleet, leaving: Sequence[Candidate], claims: list
     kinds = claim.requirements.get(CAPACITY_TYPE, ANY)
     spot_to_spot = kinds.has(SPOT) and all(found.node.labels.get(CAPACITY_TYPE) == SPOT for found in leaving)
     if spot_to_spot and not fleet.settings.spot_to_spot and not any(one.guessed for one in claims):
-        return Blocker(Reason.SPOT_DISABLED)
+        spot_prices = fleet.catalogue.launch_prices(joined(claim.requirements, _SPOT_ONLY))
+        cheaper = int(np.count_nonzero(spot_prices[claim.types] < sum(prices)))
+        return Blocker(Reason.SPOT_DISABLED, actual=cheaper if len(prices) == len(leaving) else None)
     if len(prices) < len(leaving):
         return Blocker(
             Reason.REPLACEMENT_UNKNOWN, names=(leaving[0].node.instance_type or "",) * fleet.catalogue.priced
         )
     if spot_to_spot:
-        claim.requirements = joined(claim.requirements, {CAPACITY_TYPE: Allowed.among(SPOT)})
+        claim.requirements = joined(claim.requirements, _SPOT_ONLY)
     if blocker := _keep_cheaper(fleet, claim, sum(prices)):
         return blocker
     if spot_to_spot and len(leaving) == 1:
         return _keep_spot_choice(fleet, claim)
     if kinds.has(SPOT) and kinds.has(ON_DEMAND):
-        claim.requirements = joined(claim.requirements, {CAPACITY_TYPE: Allowed.among(SPOT)})
+        claim.requirements = joined(claim.requirements, _SPOT_ONLY)
     if len(leaving) > 1:
-        # Replacing several nodes with one like any of them is a deletion in disguise. Upstream: filterOutSameInstanceType.
+        # Replacing several nodes with one like any of them is really a deletion. Upstream: filterOutSameInstanceType.
         index = fleet.catalogue.table.index
         same = [found.price or 0 for found in leaving if claim.types[index[found.node.instance_type or ""]]]
         return _keep_cheaper(fleet, claim, min(same, default=np.inf))

@@ -27,9 +27,12 @@ from whyscale.karpenter.fleet import Fleet
 from whyscale.karpenter.provisioning import Launch, forget_pending, machine_for, provision, start
 from whyscale.karpenter.requirements import of_labels
 from whyscale.karpenter.topology import Planned
+from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.progress import Progress, silent
 
 _MOST_ROUNDS = 50
+_NODES_RETRIED = 100
+"""After the first round, only this many of the emptiest nodes are tried alone again. The others seldom change."""
 
 
 class Forecast(NamedTuple):
@@ -75,9 +78,9 @@ def grow(fleet: Fleet, pending: Iterable[Pod]) -> list[Pod]:
 def shrink(fleet: Fleet, progress: Progress = silent) -> list[int]:
     """Disrupts until nothing more can go, and returns the nodes that went, in order."""
     rollout = Rollout(fleet)
-    for _ in range(_MOST_ROUNDS):
+    for done in range(_MOST_ROUNDS):
         before = len(rollout.removed)
-        for command in _round(fleet, rollout, progress):
+        for command in _round(fleet, rollout, _NODES_RETRIED if done else len(fleet.members), progress):
             if command and not over_limit(fleet, command):
                 rollout.carry_out(command)
         rollout.finish()
@@ -124,7 +127,7 @@ class Rollout:
         self._machines, self.underway = [], Planned()
 
 
-def _round(fleet: Fleet, rollout: Rollout, progress: Progress) -> Iterator[Command | None]:
+def _round(fleet: Fleet, rollout: Rollout, singles: int, progress: Progress) -> Iterator[Command | None]:
     """Each method in the loop's order. Unlike the loop, it goes on down its list after a command."""
     present = fleet.members
     everyone = candidates(fleet)
@@ -140,11 +143,19 @@ def _round(fleet: Fleet, rollout: Rollout, progress: Progress) -> Iterator[Comma
         if command.nodes[0] in present:
             return
         most = min(MOST_AT_ONCE, 2 * len(command.nodes))
-    queue = in_turns(ready)
+    emptiest = {found.at for found in sorted(ready, key=_fill)[:singles]}
+    queue = in_turns(found for found in ready if found.at in emptiest)
     for done, found in enumerate(queue):
         progress("Forecasting", done, len(queue))
         if found.at in present and may_consolidate(fleet, found := candidate(fleet, found.at)):
             yield single_node(fleet, found, rollout.underway)
+
+
+def _fill(found: Candidate) -> float:
+    room = found.node.allocatable
+    return max(
+        sum([pod.shape.held.get(name, 0) for pod in found.pods]) / (room.get(name) or 1) for name in (CPU, MEMORY)
+    )
 
 
 def _still(fleet: Fleet, ready: list[Candidate]) -> list[Candidate]:

@@ -80,6 +80,7 @@ class _Simulation:
         self._claims: list[Claim] = []
         self._full: set[tuple[Claim, Ask]] = set()
         self._displaced: dict[Shape, Displaced] = {}
+        self._explained = 0
 
     def solve(self, pods: list[Pod]) -> Solution:
         """A pod that fails goes to the back, until a whole round places none."""
@@ -115,8 +116,11 @@ class _Simulation:
             if (misses := self._plan(pod, ask)) is None:
                 break
         if self._options.explain and pod.shape not in self._displaced:
-            if misses is not None or pod not in self._origins or len(self._displaced) < _SHAPES_EXPLAINED:
+            if pod in fleet.waiting:
+                self._displaced[pod.shape] = Displaced(pod)
+            elif misses is not None or self._explained < _SHAPES_EXPLAINED:
                 self._displaced[pod.shape] = self._explain(pod, ask)
+                self._explained += 1
         return misses
 
     def _existing(self, pod: Pod, ask: Ask) -> Mask:

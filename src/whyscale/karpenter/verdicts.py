@@ -46,6 +46,15 @@ class NodeVerdict(msgspec.Struct, frozen=True, gc=False, kw_only=True):
     """Upstream picks at random among equally empty domains, and the pick changes the verdict."""
 
     @property
+    def needed(self) -> bool:
+        """Its pods have no room elsewhere, and nothing cheaper is known to hold them."""
+        last = self.blockers[-1] if self.blockers else None
+        if last is None or last.reason not in (Reason.NOT_CHEAPER, Reason.SPOT_DISABLED, Reason.REPLACEMENT_UNKNOWN):
+            return False
+        cheaper = last.reason is Reason.SPOT_DISABLED and last.actual
+        return not cheaper and bool(last.displaced) and all(one.lacks_room and one.pod.node for one in last.displaced)
+
+    @property
     def unknown(self) -> bool:
         """Nothing is known to keep it, but the input does not show that it goes."""
         return bool(self.blockers) and all(blocker.reason in UNKNOWN for blocker in self.blockers)

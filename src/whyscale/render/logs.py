@@ -8,6 +8,10 @@ from whyscale.render.screen import Screen, Style
 from whyscale.render.words import agree, count, listed
 
 _FEW = 10
+_ONLY_IN_EVENTS = (
+    "Karpenter says why it keeps a node only in Events. To read those too, save them with "
+    "`kubectl get events -A --field-selector source=karpenter -o json`."
+)
 
 
 class LoggedNode(Part, frozen=True, kw_only=True):
@@ -42,7 +46,7 @@ class LogSummary(Document, frozen=True, kw_only=True):
     lines_skipped: int
 
 
-def log_summary(testimony: said.Testimony) -> LogSummary:
+def log_summary(testimony: said.Testimony, *, of_karpenter: bool = False) -> LogSummary:
     def when(statement: said.Statement) -> str | None:
         """A text log has no year, so none is shown: `--MM-DD` is ISO 8601's form for that."""
         if statement.time is None:
@@ -81,7 +85,7 @@ def log_summary(testimony: said.Testimony) -> LogSummary:
         version=testimony.version,
         nodes=nodes,
         pods=pods,
-        notes=log_notes(testimony),
+        notes=log_notes(testimony) + [_ONLY_IN_EVENTS] * (of_karpenter and not any(node.blockers for node in nodes)),
         lines_read=testimony.lines_read,
         lines_skipped=testimony.lines_skipped,
     )

@@ -73,6 +73,10 @@ def refusal_text(refusal: Refusal, nodes: str | None = None) -> str:
             return (
                 f"{nodes} {lacks} {resource_name(rule)}; {agree(number, 'it', 'the closest')} is {short} short{others}"
             )
+        case Cause.OVERCOMMITTED:
+            return f"{nodes} {is_} overcommitted, counting DaemonSet pods that have yet to come"
+        case Cause.UNSETTLED:
+            return f"{nodes} {is_} still within consolidateAfter, and so no destination"
         case Cause.CORDONED:
             return f"{nodes} {is_} cordoned"
         case Cause.TAINT:

@@ -23,5 +23,7 @@ STORIES = {
         Story("requests-not-usage", "kubectl top shows three nodes about a fifth full. Why is the third needed?"),
         Story("hpa-tolerance", "Memory is at 71% and the target is 70%. Why is there no second pod?", "hpa/api"),
         Story("hpa-dead-band", "CPU is at 101% of its target and nothing scales. Is the HPA broken?", "hpa/web"),
+        Story("keda", "cooldownPeriod is 30 minutes, yet KEDA's replicas fall after five. Why?"),
+        Story("karpenter", "Karpenter says only that it can't replace these nodes with a cheaper one. Why not?"),
     )
 }

@@ -15,6 +15,7 @@ from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings.finding import Broken, Finding, Severity, held_by_pods
 from whyscale.explain.findings.silencing import silences
+from whyscale.karpenter.blockers import Reason as KarpenterReason
 from whyscale.kube.label_index import LabelIndex
 from whyscale.kube.objects.meta import Ref
 
@@ -45,10 +46,13 @@ def pdb_allows_zero(analysis: Analysis) -> Iterator[Finding]:
             blocked.setdefault(name, []).append(verdict)
     # `safe-to-evict` gets such a pod past the autoscaler's plan, but not past the Eviction API.
     failing: dict[str, set[str]] = {}
+    # Karpenter consults the budgets of DaemonSet pods too.
+    stopped: dict[str, Counter[Ref]] = {}
     for node, pod in _failing_drains(analysis, EvictionRefusal.BUDGET_SPENT):
-        failing.setdefault(cluster.budgets.covering(pod.shape)[0].ref.key, set()).add(node)
+        failing.setdefault(key := cluster.budgets.covering(pod.shape)[0].ref.key, set()).add(node)
+        stopped.setdefault(key, Counter())[pod.workload] += 1
     for budget in cluster.budgets:
-        if not (owners := _evictable_owners(cluster, budget)):
+        if not (owners := _evictable_owners(cluster, budget) or stopped.get(budget.ref.key)):
             continue
         workload, key, now = max(sorted(owners), key=owners.__getitem__), budget.ref.key, budget.allowance
         finding = PdbAllowsZero(subjects=(budget.ref, workload), workload=workload, budget=budget)
@@ -78,6 +82,10 @@ def _failing_drains(analysis: Analysis, why: EvictionRefusal) -> Iterator[tuple[
         for pod, refusal in verdict.refused_evictions if verdict.removable else ():
             if refusal is why:
                 yield verdict.node.name, pod
+    reason = KarpenterReason.SEVERAL_PDBS if why is EvictionRefusal.SEVERAL_BUDGETS else KarpenterReason.PDB
+    for judged, blocker in analysis.karpenter.blocked_by(reason) if analysis.karpenter else ():
+        if blocker.pod and not judged.needed:
+            yield judged.node.name, blocker.pod
 
 
 class PodUnderTwoPdbs(Broken, frozen=True, kw_only=True):
@@ -120,7 +128,7 @@ class PdbSelectsNothing(Finding, frozen=True, kw_only=True):
 
 def pdb_selects_nothing(analysis: Analysis) -> Iterator[Finding]:
     cluster = analysis.cluster
-    if not analysis.nodes:
+    if not (analysis.nodes or analysis.karpenter):
         return
     unused = [budget for budget in cluster.budgets if not cluster.select(budget.ref.namespace, budget.selector)]
     # A workload that is scaled to zero, or between runs, will have pods again.

@@ -45,21 +45,14 @@ def no_place(analysis: Analysis) -> Iterator[Finding]:
     """A floor is a workload getting in its own way, which no amount of free room would cure."""
     by_cause: dict[Cause | None, list[Blocked]] = {}
     for verdict, blocker in analysis.blocked_by(Reason.NO_PLACE):
-        own = _own_doing(analysis, blocker)
+        own = own_doing(analysis, blocker)
         by_cause.setdefault(own.cause if own else None, []).append((verdict, blocker))
 
     for cause in (Cause.HOST_PORT, Cause.ANTI_AFFINITY, Cause.SPREAD):
         for blocking in by_workload(by_cause.get(cause, ())):
-            subjects, nodes, shape = (blocking.workload,), blocking.nodes, blocking.pods[0].shape
-            replicas = len(analysis.cluster.pods_of.get(blocking.workload, ()))
-            refusal = _own_doing(analysis, blocking.blockers[0])
+            refusal = own_doing(analysis, blocking.blockers[0])
             assert refusal is not None
-            if cause is Cause.HOST_PORT:
-                yield host_port_floor(blocking.workload, shape, replicas, nodes)
-            elif cause is Cause.ANTI_AFFINITY:
-                yield AntiAffinityFloor(subjects=subjects, nodes=nodes, rule=refusal.rule, replicas=replicas)
-            else:
-                yield TopologySpreadFloor(subjects=subjects, nodes=nodes, refusal=refusal)
+            yield floor(analysis, blocking.pods[0], refusal, blocking.nodes)
 
     # That a busy node's pods fit nowhere else is no finding: it is what a well-packed cluster looks like.
     for blocking in by_workload(by_cause.get(None, ())):
@@ -70,6 +63,15 @@ def no_place(analysis: Analysis) -> Iterator[Finding]:
             yield NoPlaceToMove(
                 subjects=(blocking.workload,), nodes=nodes, example=blocker, example_node=verdict.node.name
             )
+
+
+def floor(analysis: Analysis, pod: Pod, refusal: Refusal, nodes: tuple[str, ...]) -> Finding:
+    replicas = len(analysis.cluster.pods_of.get(pod.workload, ()))
+    if refusal.cause is Cause.HOST_PORT:
+        return host_port_floor(pod.workload, pod.shape, replicas, nodes)
+    if refusal.cause is Cause.ANTI_AFFINITY:
+        return AntiAffinityFloor(subjects=(pod.workload,), nodes=nodes, rule=refusal.rule, replicas=replicas)
+    return TopologySpreadFloor(subjects=(pod.workload,), nodes=nodes, refusal=refusal)
 
 
 def host_port_floor(workload: Ref, shape: Shape, replicas: int, nodes: tuple[str, ...]) -> HostPortFloor:
@@ -89,7 +91,7 @@ def keeps_apart(shape: Shape) -> list[AffinityTerm]:
     ]
 
 
-def _own_doing(analysis: Analysis, blocker: Blocker) -> Refusal | None:
+def own_doing(analysis: Analysis, blocker: Blocker) -> Refusal | None:
     pod = blocker.pod
     assert pod is not None
     lacking_room = max((found.count for found in blocker.refusals if found.cause is Cause.RESOURCE), default=0)

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from whyscale.cluster.settings import Settings
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.causes import Cause
+from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.render.explain.document import NodeReport
+from whyscale.render.karpenter.settings import forecast_doubt, karpenter_name
 from whyscale.render.words import agree, called, count, listed
 
+_UNDER_KARPENTER = {"replaceable": "replaceable", "unmanaged": "outside Karpenter", "unknown": "undecided"}
 _PROFILES = {
     "gke": "GKE's autoscaler",
     "gke-optimize-utilization": "GKE's autoscaler (optimize-utilization)",
@@ -18,6 +21,11 @@ _PROFILES = {
 
 
 def autoscaler_name(settings: Settings) -> str:
+    names = [karpenter_name(settings)] if settings.karpenter else []
+    return listed(names + ([_cluster_autoscaler_name(settings)] if has_cluster_autoscaler(settings) else []))
+
+
+def _cluster_autoscaler_name(settings: Settings) -> str:
     autoscaler = settings.autoscaler
     if autoscaler.presence != "found":
         return "no autoscaler found" if autoscaler.presence == "absent" else "autoscaler unknown"
@@ -36,7 +44,9 @@ def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
     running = f"{count(len(nodes), 'node')} {agree(len(nodes), 'is', 'are')} running"
     if forecast is None:
         return f"{running}. None can be judged, because the input does not hold all the pods."
-    presence = cluster.settings.autoscaler.presence
+    if analysis.karpenter and not analysis.karpenter.fleet.knows_pools:
+        return f"{running}. What Karpenter will do cannot be told without its NodePools."
+    presence = "found" if analysis.karpenter else cluster.settings.autoscaler.presence
     will, caution = "will", ""
     if presence != "found":
         will, supposed = "would", _PROFILES.get(cluster.settings.autoscaler.profile, "Cluster Autoscaler")
@@ -54,20 +64,21 @@ def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
     outcome = outcome if caution else outcome[0].upper() + outcome[1:]
     autopilot = cluster.settings.autoscaler.profile == "gke-autopilot"
     billing = " Autopilot bills most pods by their requests, so spare nodes are not your cost." * autopilot
-    return f"{running}{states_text(nodes)}.{caution} {outcome}.{pending}{billing}"
+    return f"{running}{states_text(nodes)}.{caution} {outcome}.{forecast_doubt(analysis)}{pending}{billing}"
 
 
 def states_text(nodes: Sequence[NodeReport]) -> str:
     states = Counter(node.state for node in nodes)
     words = {"busy": "above the autoscaler's threshold", "held": "held by something else", "removable": "removable"}
-    if not states["busy"]:
+    words = {"needed": "needed for what pods request"} | words | _UNDER_KARPENTER
+    if not states["busy"] and not states["needed"]:
         words["held"] = "held"
     if states["removable"] > sum(node.in_forecast and node.state == "removable" for node in nodes):
         words["removable"] = "removable each on its own"
     if len(states) == 1 and (only := next(iter(states))) in words:
         return f", {agree(len(nodes), '', 'all ')}{words[only]}" if only != "held" else ""
     parts = [f"{states[state]:,} {text}" for state, text in words.items() if states[state]]
-    return f": {listed(parts)}" if parts else ""
+    return f": {listed(parts, most=len(words))}" if parts else ""
 
 
 def cause_title(cause: Cause, node_count: int) -> str:

@@ -7,15 +7,18 @@ import msgspec
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.flags import Range, Seconds
 from whyscale.cluster.settings import Provenance, Settings
-from whyscale.cluster.versions import PLAUSIBLE_FLAGS, ClusterAutoscaler, Kubernetes
+from whyscale.cluster.versions import PLAUSIBLE_FLAGS, ClusterAutoscaler, Karpenter, Kubernetes
+from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.kube.times import rfc3339
 from whyscale.render.explain.document import Assumption, SettingReport
+from whyscale.render.karpenter.settings import ASSUMABLE, setting_values
 from whyscale.render.words import agree, listed
 
 _HPA_PREFIX = "horizontal-pod-autoscaler-"
 _CALLED = {
     "now": "the time is",
     "kubernetesVersion": "Kubernetes",
+    "karpenter.version": "Karpenter",
     "clusterAutoscaler.profile": "autoscaler profile",
     "clusterAutoscaler.version": "autoscaler version",
 }
@@ -23,14 +26,15 @@ _CALLED = {
 
 def setting_reports(settings: Settings) -> dict[str, SettingReport]:
     autoscaler = settings.autoscaler
-    values = {
-        "now": rfc3339(settings.now),
-        "kubernetesVersion": str(settings.kubernetes),
-        "clusterAutoscaler": autoscaler.presence,
-        "clusterAutoscaler.profile": autoscaler.profile,
-        "clusterAutoscaler.version": str(autoscaler.version),
-    }
-    for flags, prefix in ((autoscaler.flags, ""), (settings.hpa, _HPA_PREFIX)):
+    values = {"now": rfc3339(settings.now), "kubernetesVersion": str(settings.kubernetes)}
+    controllers: list[tuple[msgspec.Struct, str]] = [(settings.hpa, _HPA_PREFIX)]
+    if has_cluster_autoscaler(settings):
+        values["clusterAutoscaler"] = autoscaler.presence
+        values["clusterAutoscaler.profile"] = autoscaler.profile
+        values["clusterAutoscaler.version"] = str(autoscaler.version)
+        controllers.insert(0, (autoscaler.flags, ""))
+    values |= setting_values(settings.karpenter) if settings.karpenter else {}
+    for flags, prefix in controllers:
         for field in msgspec.structs.fields(flags):
             name = field.encode_name if field.encode_name in settings.provenance else prefix + field.encode_name
             values[name] = _flag_text(getattr(flags, field.name), field.type is Seconds)
@@ -66,7 +70,9 @@ def assumptions(
     """Only those that bear on what is shown: `nodes` and pending pods, or `hpas`."""
     settings = cluster.settings
     names = ["now", "kubernetesVersion"]
-    if nodes:
+    names += ASSUMABLE if nodes and settings.karpenter else ()
+    grouped = nodes and has_cluster_autoscaler(settings)
+    if grouped:
         flags = dict.fromkeys(("scale_down_utilization_threshold", *PLAUSIBLE_FLAGS[settings.autoscaler.profile]))
         names += "clusterAutoscaler.profile", "clusterAutoscaler.version", *(flag.replace("_", "-") for flag in flags)
         names += ["expander"] * bool(cluster.pending)
@@ -80,7 +86,7 @@ def assumptions(
                 source=provenance.source,
                 message=f"{_CALLED.get(name, name)} {value} ({_why(provenance)})",
             )
-    if nodes and (unsized := [group.name for group in settings.autoscaler.groups if group.min is None]):
+    if grouped and (unsized := [group.name for group in settings.autoscaler.groups if group.min is None]):
         message = f"{agree(len(unsized), 'group', 'groups')} {listed(unsized)} with no minimum or maximum"
         yield Assumption(setting="nodeGroups", value=",".join(unsized), source="inferred", message=message)
     yield from _outside_the_table(settings, nodes)
@@ -93,7 +99,11 @@ def _why(provenance: Provenance) -> str:
 
 def _outside_the_table(settings: Settings, nodes: bool) -> Iterator[Assumption]:
     versions = [("kubernetesVersion", "Kubernetes", settings.kubernetes, Kubernetes.OLDEST, Kubernetes.NEWEST)]
-    if nodes:
+    if nodes and settings.karpenter and settings.karpenter.version > Karpenter.NEWEST:
+        versions.append(
+            ("karpenter.version", "Karpenter", settings.karpenter.version, Karpenter.OLDEST, Karpenter.NEWEST)
+        )
+    if nodes and has_cluster_autoscaler(settings):
         known = ClusterAutoscaler.OLDEST, ClusterAutoscaler.NEWEST
         versions.append(("clusterAutoscaler.version", "Cluster Autoscaler", settings.autoscaler.version, *known))
     for setting, name, version, oldest, newest in versions:

@@ -10,6 +10,7 @@ from whyscale.explain.causes import rank_causes
 from whyscale.explain.findings.finding import Finding
 from whyscale.explain.focus import Focus
 from whyscale.explain.gaps import gaps
+from whyscale.explain.karpenter import has_cluster_autoscaler, node_pools
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.kube.times import rfc3339
 from whyscale.render.explain import document as doc
@@ -20,6 +21,8 @@ from whyscale.render.explain.hpas import hpa_report
 from whyscale.render.explain.nodes import node_reports
 from whyscale.render.explain.pending import pending_report
 from whyscale.render.findings import FindingReport, finding_report
+from whyscale.render.karpenter.settings import karpenter_gaps
+from whyscale.render.keda import ScaledObjectReport, scaled_object_reports
 from whyscale.render.words import called, count
 
 
@@ -28,24 +31,28 @@ def explanation(analysis: Analysis, findings: list[Finding], focus: Focus) -> do
     every_node = node_reports(analysis)
     nodes = [node for node in every_node if focus.shows_node(node.name)]
     hpas = [hpa_report(found, cluster.settings.kubernetes) for found in analysis.hpas if focus.shows_hpa(found)]
+    scaled = scaled_object_reports(analysis, filter(focus.shows_scaled_object, analysis.scaled_objects))
     pending = [pending_report(analysis, pod) for pod in cluster.pending if focus.shows_pod(pod)]
     causes, finding_reports = _causes(focus.findings(findings), focus, len(every_node))
     about = _cluster_report(cluster, every_node)
-    of_hpa = focus.subject is not None and focus.subject.kind == "HorizontalPodAutoscaler"
+    of_hpa = focus.subject is not None and focus.subject.kind in ("HorizontalPodAutoscaler", "ScaledObject")
     judges_nodes = forecast is not None and bool(pending or (nodes and not of_hpa))
+    karpenter = analysis.karpenter
+    nodes_after = forecast.nodes_after if forecast and (not karpenter or karpenter.fleet.knows_pools) else None
     return doc.Explanation(
         cluster=about,
         subject=str(focus.subject) if focus.subject else None,
-        answer=_subject_answer(focus, nodes, hpas, pending) or cluster_answer(analysis, every_node),
+        answer=_subject_answer(focus, nodes, hpas, scaled, pending) or cluster_answer(analysis, every_node),
         causes=causes,
         findings=finding_reports,
-        forecast=doc.ForecastReport(nodes_now=len(every_node), nodes_after=forecast.nodes_after if forecast else None),
-        scale_up=analysis.scale_up.added,
+        forecast=doc.ForecastReport(nodes_now=len(every_node), nodes_after=nodes_after),
+        scale_up=dict(sorted((analysis.scale_up.added | (karpenter.scale_up if karpenter else {})).items())),
         nodes=nodes,
         hpas=hpas,
+        scaled_objects=scaled,
         pending_pods=pending,
         assumptions=list(assumptions(cluster, about.settings, nodes=judges_nodes, hpas=bool(hpas))),
-        gaps=gap_reports(list(gaps(cluster)), live=bool(cluster.inventory.server)),
+        gaps=[*gap_reports(list(gaps(cluster)), live=bool(cluster.inventory.server)), *karpenter_gaps(analysis)],
     )
 
 
@@ -86,7 +93,11 @@ def _cluster_report(cluster: Cluster, nodes: Sequence[doc.NodeReport]) -> doc.Cl
             doc.GroupReport(
                 name=group.name, nodes=len(group.nodes), min=group.min, max=group.max, source=group.provenance.source
             )
-            for group in settings.autoscaler.groups
+            for group in (settings.autoscaler.groups if has_cluster_autoscaler(settings) else ())
+        ]
+        + [
+            doc.GroupReport(name=name, nodes=len(members), min=None, max=None, source="cluster")
+            for name, members in node_pools(cluster).items()
         ],
         settings=setting_reports(settings),
     )
@@ -103,7 +114,11 @@ def summed(shares: Sequence[doc.Share]) -> doc.Share:
 
 
 def _subject_answer(
-    focus: Focus, nodes: list[doc.NodeReport], hpas: list[doc.HpaReport], pending: list[doc.PendingPodReport]
+    focus: Focus,
+    nodes: list[doc.NodeReport],
+    hpas: list[doc.HpaReport],
+    scaled: list[ScaledObjectReport],
+    pending: list[doc.PendingPodReport],
 ) -> str | None:
     if (subject := focus.subject) is None:
         return None
@@ -124,6 +139,8 @@ def _subject_answer(
         case "HorizontalPodAutoscaler":
             own = next(hpa for hpa in hpas if hpa.name == subject.name)
             return f"{name}{own.message.removeprefix('It')}"
+        case "ScaledObject":
+            return name + next(found for found in scaled if found.name == subject.name).message.removeprefix("It")
         case "Pod" if pending:
             return f"{name} is pending. {pending[0].summary}"
     keys = {pod.key for pod in focus.pods}

@@ -2,6 +2,7 @@
 
 from whyscale.render.data import Document, Part
 from whyscale.render.findings import FindingReport
+from whyscale.render.keda import ScaledObjectReport
 from whyscale.render.refusals import RefusalReport
 
 
@@ -40,6 +41,8 @@ class BlockerReport(Part, frozen=True, kw_only=True):
 class NodeReport(Part, frozen=True, kw_only=True):
     name: str
     group: str | None
+    autoscaler: str = "cluster-autoscaler"
+    """Which one judges it: `cluster-autoscaler` or `karpenter`."""
     utilization: float | None
     """The autoscaler's own figure."""
     removable: bool | None
@@ -50,7 +53,8 @@ class NodeReport(Part, frozen=True, kw_only=True):
     blockers: list[BlockerReport] = []
     """All of them. The first is the one that the real controller stops at."""
     state: str
-    """`removable`, `busy` (above the threshold), `held` or `unknown`."""
+    """`removable`, `busy` (above the threshold), `held` or `unknown`; under Karpenter also `replaceable`,
+    `needed` (its pods have no room elsewhere) and `unmanaged`."""
     summary: str
     """A few words for a table."""
     message: str
@@ -160,7 +164,7 @@ class Assumption(Part, frozen=True, kw_only=True):
 class GapReport(Part, frozen=True, kw_only=True):
     kind: str
     cause: str
-    """`absent`, `forbidden`, `unavailable` or `partial`."""
+    """`absent`, `forbidden`, `unavailable`, `partial` or `unsupported`."""
     detail: str | None
     """The permission that is missing, what the server said, or which part was read."""
     message: str
@@ -206,6 +210,7 @@ class Explanation(Document, frozen=True, kw_only=True):
     """Nodes added to each group in the next loop."""
     nodes: list[NodeReport]
     hpas: list[HpaReport]
+    scaled_objects: list[ScaledObjectReport]
     pending_pods: list[PendingPodReport]
     assumptions: list[Assumption]
     gaps: list[GapReport]

@@ -8,10 +8,12 @@ from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.cluster_autoscaler.timers import Wait
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.caveats import node_caveats
+from whyscale.kube.names import KARPENTER_POOL
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.render.explain.caveats import caveat_reports
 from whyscale.render.explain.document import BlockerReport, NodeReport, Share
 from whyscale.render.explain.own_word import node_own_word
+from whyscale.render.karpenter.nodes import node_report
 from whyscale.render.refusals import refusal_reports, refusals_text
 from whyscale.render.words import agree, amount, count, duration, listed, percent, resource_name
 
@@ -44,7 +46,10 @@ def node_reports(analysis: Analysis) -> list[NodeReport]:
     if forecast is None:
         return [_unjudged(cluster, node) for node in cluster.nodes]
     going = set(forecast.removed)
-    return [_judged(analysis, verdict, verdict.node.name in going) for verdict in analysis.nodes]
+    reports = [_judged(analysis, verdict, verdict.node.name in going) for verdict in analysis.nodes]
+    for name, verdict in analysis.karpenter.nodes.items() if analysis.karpenter else ():
+        reports.append(node_report(analysis, verdict, shares(cluster, verdict.node), name in going))
+    return sorted(reports, key=lambda report: report.name)
 
 
 def shares(cluster: Cluster, node: Node, also: str | None = None) -> dict[str, Share]:
@@ -66,6 +71,7 @@ def _unjudged(cluster: Cluster, node: Node) -> NodeReport:
     return NodeReport(
         name=node.name,
         group=group.name if group else None,
+        autoscaler="karpenter" if KARPENTER_POOL in node.labels else "cluster-autoscaler",
         utilization=None,
         removable=None,
         action="none",

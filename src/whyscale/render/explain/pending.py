@@ -1,5 +1,7 @@
 """Each pending pod's verdict, in words."""
 
+from msgspec.structs import replace
+
 from whyscale.cluster.pod import Pod
 from whyscale.cluster_autoscaler.scale_up import GroupFit, Skip
 from whyscale.cluster_autoscaler.triage import Outcome
@@ -9,6 +11,7 @@ from whyscale.explain.closest import closest_group
 from whyscale.render.explain.caveats import caveat_reports
 from whyscale.render.explain.document import PendingPodReport
 from whyscale.render.explain.own_word import pod_own_word
+from whyscale.render.karpenter.pending import with_karpenter
 from whyscale.render.refusals import refusal_reports, refusal_text
 from whyscale.render.words import count, listed
 
@@ -35,23 +38,33 @@ def pending_report(analysis: Analysis, pod: Pod) -> PendingPodReport:
     if (scheduling := analysis.scheduling.get(pod)) is None:
         summary = "It cannot be judged, because the input does not hold all the nodes and pods."
         return PendingPodReport(namespace=pod.namespace, name=pod.name, workload=str(pod.workload), summary=summary)
-    outcome = analysis.outcomes[pod]
-    fits = {} if outcome in _OUTCOMES or outcome is Outcome.NOT_CONSIDERED else analysis.scale_up.fits[pod.shape]
-    closest = closest_group(fits) if outcome is Outcome.REMAINS_UNSCHEDULABLE else None
-    return PendingPodReport(
+    report = PendingPodReport(
         namespace=pod.namespace,
         name=pod.name,
         workload=str(pod.workload),
         fits=scheduling.fits,
         message=scheduling.message,
+        summary="",
+        refusals=refusal_reports(scheduling.refusals),
+        caveats=caveat_reports(pending_caveats(analysis, pod)),
+    )
+    if pod in analysis.outcomes:
+        report = _with_cluster_autoscaler(analysis, pod, report)
+    return with_karpenter(analysis, pod, report) if analysis.karpenter else report
+
+
+def _with_cluster_autoscaler(analysis: Analysis, pod: Pod, report: PendingPodReport) -> PendingPodReport:
+    outcome = analysis.outcomes[pod]
+    fits = {} if outcome in _OUTCOMES or outcome is Outcome.NOT_CONSIDERED else analysis.scale_up.fits[pod.shape]
+    closest = closest_group(fits) if outcome is Outcome.REMAINS_UNSCHEDULABLE else None
+    return replace(
+        report,
         triggers_scale_up=outcome is Outcome.TRIGGERS_SCALE_UP,
         groups={name: fit.reason for name, fit in fits.items()},
         outcome=outcome.value,
         summary=_summary(analysis, pod, outcome, closest),
-        refusals=refusal_reports(scheduling.refusals),
         group_details={name: group_fit_text(fit) for name, fit in fits.items()},
         closest_group=closest,
-        caveats=caveat_reports(pending_caveats(analysis, pod)),
         own_word=pod_own_word(analysis.testimony, pod, outcome),
     )
 

@@ -1,7 +1,7 @@
 """The evidence about one subject."""
 
 from whyscale.kube.objects.meta import Ref
-from whyscale.render.explain import text_tables
+from whyscale.render.explain import text_keda, text_tables
 from whyscale.render.explain.document import (
     BlockerReport,
     CaveatReport,
@@ -26,11 +26,13 @@ def draw(screen: Screen, report: Explanation, subject: Ref, everything: bool) ->
             draw_pending_pod(screen, pod)
         for node in report.nodes:
             _blockers(screen, "Why it cannot move", [found for found in node.blockers if found.pod == subject.key])
+    for scaled in report.scaled_objects if subject.kind != "Pod" else ():
+        text_keda.detail(screen, scaled, introduce=(subject.kind, subject.name) != ("ScaledObject", scaled.name))
     for hpa in report.hpas if subject.kind != "Pod" else ():
         draw_hpa(screen, hpa, introduce=subject.name != hpa.name or subject.kind != "HorizontalPodAutoscaler")
     if subject.kind != "Pod":
         text_tables.pending_pods(screen, report, everything)
-    if report.nodes and subject.kind != "HorizontalPodAutoscaler":
+    if report.nodes and subject.kind not in ("HorizontalPodAutoscaler", "ScaledObject"):
         shown = report.nodes if everything else sorted(report.nodes, key=lambda node: node.state == "busy")[:_FEW_NODES]
         screen.blank()
         text_tables.node_table(screen, shown)
@@ -56,7 +58,11 @@ def _blockers(screen: Screen, title: str, blockers: list[BlockerReport]) -> None
         screen.heading(title)
     for blocker in blockers:
         screen.say(
-            blocker.message.partition(": ")[0] + ":" if blocker.refusals else blocker.message, indent=3, lead="- "
+            blocker.message.removesuffix(".").partition(f": {blocker.refusals[0].message}")[0] + ":"
+            if blocker.refusals
+            else blocker.message,
+            indent=3,
+            lead="- ",
         )
         for refusal in blocker.refusals:
             closest = f" ({refusal.closest_node})" if refusal.cause == "resource" else ""

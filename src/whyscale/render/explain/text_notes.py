@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from whyscale.kube.kinds import KINDS
 from whyscale.kube.objects.meta import Ref
 from whyscale.render.explain.document import Assumption, CaveatReport, ClusterReport, Explanation, GapReport, OwnWord
 from whyscale.render.explain.gaps import weakened_by, what_is_missing
@@ -88,11 +89,13 @@ def assumptions_and_gaps(screen: Screen, assumptions: Sequence[Assumption], gaps
         screen.say("; ".join(told) + ". State otherwise with --config.", Style.DIM, lead="Assumed: ")
 
     alike: dict[tuple[str, str | None, str], list[str]] = {}
-    for gap in gaps:
+    of_kinds = [gap for gap in gaps if gap.kind in KINDS and gap.cause != "unsupported"]
+    for gap in of_kinds:
         alike.setdefault((gap.cause, gap.detail, weakened_by(gap.kind)), []).append(gap.kind)
     lines = [
         f"{what_is_missing(kinds, cause, detail)}, so {effect}." for (cause, detail, effect), kinds in alike.items()
     ]
+    lines += [gap.message for gap in gaps if gap not in of_kinds]
     for position, line in enumerate(lines):
         screen.say(line, Style.NOTE, lead="         " if position else "Missing: ")
     if commands := list(dict.fromkeys(gap.command for gap in gaps if gap.command)):

@@ -10,7 +10,7 @@ from whyscale.render.screen import Screen, Style, Styled, Text, bar
 from whyscale.render.words import count, listed, percent, resource_name
 
 _FEW_NODES, _FEW_HPAS, _FEW_PENDING = 12, 6, 3
-_STATE_STYLES = {"removable": Style.GOOD, "held": Style.NOTE}
+_STATE_STYLES = {"removable": Style.GOOD, "replaceable": Style.GOOD, "held": Style.NOTE}
 _HPA_STATES = {
     "ScalesUp": "scaling up",
     "ScalesDown": "scaling down",
@@ -60,7 +60,7 @@ def by_pool(nodes: Sequence[NodeReport]) -> list[tuple[str, list[NodeReport]]]:
 
 
 def nodes(screen: Screen, report: Explanation, everything: bool) -> None:
-    if not report.nodes or report.forecast.nodes_after is None:
+    if all(node.removable is None and not node.blockers for node in report.nodes):
         return
     screen.blank()
     if everything or len(report.nodes) <= _FEW_NODES:
@@ -85,7 +85,12 @@ def _pool_table(screen: Screen, report: Explanation) -> None:
     for name, members in pools[:_FEW_NODES]:
         states = Counter(node.state for node in members)
         shares = {resource: summed([node.resources[resource] for node in members]) for resource in ("cpu", "memory")}
-        numbers = len(members), states["busy"], states["held"], sum(node.in_forecast for node in members)
+        numbers = (
+            len(members),
+            states["busy"] + states["needed"],
+            states["held"],
+            sum(node.in_forecast for node in members),
+        )
         rows.append([name, *fullest(shares), *(f"{number:,}" for number in numbers)])
     screen.table(("POOL", "", "", "REQ", "USED", "NODES", "BUSY", "HELD", "GOING"), rows, right=range(3, 9))
     if len(pools) > len(rows):

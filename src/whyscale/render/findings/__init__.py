@@ -13,6 +13,7 @@ from whyscale.render.findings import (  # noqa: F401 - each registers its wordin
     hpa_holds,
     hpa_room,
     hpa_tuning,
+    karpenter,
     keda,
     node_shapes,
     placement,

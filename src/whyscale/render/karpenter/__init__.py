@@ -1,0 +1,1 @@
+"""Karpenter's verdicts, in words."""

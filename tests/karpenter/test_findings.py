@@ -1,0 +1,245 @@
+"""Each of Karpenter's findings, where it is true and where it nearly is."""
+
+import pytest
+
+from tests.karpenter.builders import (
+    PROTECTED,
+    TYPES,
+    instance_type,
+    local_volume,
+    machine,
+    mounting,
+    pool,
+    rather_apart,
+    report_on,
+)
+from tests.support.builders import apart, budget, explained, group, metadata, node, pod, workload
+
+UNSAFE = {"cluster-autoscaler.kubernetes.io/safe-to-evict": "false"}
+A, B = machine("a"), machine("b")
+TWO = [pool(), A, B]
+APP = workload("app", ["a"])
+SPOT = pool(kinds=["spot"])
+UNLAUNCHED = {"apiVersion": "karpenter.sh/v1", "kind": "NodeClaim", "metadata": metadata("new")}
+HALVES = [workload(name, ["a"], cpu="1500m") for name in ("left", "right")]
+
+
+def only(*sizes):
+    return [{"key": "node.kubernetes.io/instance-type", "operator": "In", "values": list(sizes)}]
+
+
+def not_ready(name):
+    made, claim = machine(name)
+    made["status"]["conditions"][0]["status"] = "False"
+    return [made, claim]
+
+
+def churn(after):
+    young = [machine(name) for name in "abc"]
+    for made, _ in young:
+        made["metadata"]["creationTimestamp"] = "2026-03-02T11:50:00Z"
+    events = [
+        {
+            "apiVersion": "v1",
+            "kind": "Event",
+            "metadata": metadata(name, "default"),
+            "involvedObject": {"kind": "Node", "name": name},
+            "source": {"component": "karpenter"},
+            "reason": "DisruptionTerminating",
+            "message": "Disrupting Node: Underutilized",
+            "lastTimestamp": "2026-03-02T11:45:00Z",
+        }
+        for name in "xyz"
+    ]
+    return [pool(consolidateAfter=after), young, events]
+
+
+CASES = {
+    "a NodeClaim that has not launched": ("karpenter-stalled", [TWO, UNLAUNCHED], TWO, "every NodeClaim"),
+    "no ready pool": (
+        "karpenter-stalled",
+        [pool(ready="False"), A],
+        [pool("old", ready="False"), TWO],
+        "No NodePool is ready",
+    ),
+    "a zero budget": (
+        "karpenter-budget-exhausted",
+        [pool(budgets=[{"nodes": "0"}]), A],
+        [pool(budgets=[{"nodes": "0", "reasons": ["Drifted"]}]), A],
+        "allows no disruption (nodes: 0)",
+    ),
+    "a budget in its window": (
+        "karpenter-budget-exhausted",
+        [pool(budgets=[{"nodes": "0", "schedule": "0 9 * * *", "duration": "8h"}]), A],
+        [pool(budgets=[{"nodes": "0", "schedule": "0 9 * * *", "duration": "3h"}]), A],
+        "It opens at 2026-03-02T17:00:00Z",
+    ),
+    "a budget that one node uses up": (
+        "karpenter-budget-exhausted",
+        [pool(budgets=[{"nodes": "10%"}]), A, not_ready("b")],
+        [pool(budgets=[{"nodes": "2"}]), A, not_ready("b")],
+        "used up by b",
+    ),
+    "consolidateAfter: Never": (
+        "karpenter-consolidation-disabled",
+        [pool(consolidateAfter="Never"), A],
+        [pool(consolidateAfter="Never"), A, APP],
+        "Never",
+    ),
+    "WhenEmpty with room to spare": (
+        "karpenter-when-empty",
+        [pool(consolidationPolicy="WhenEmpty"), A, B, workload("app", ["a", "b"])],
+        [pool(consolidationPolicy="WhenEmpty"), A, B, workload("app", ["a", "b"], cpu="1500m")],
+        "2 nodes could be deleted",
+    ),
+    "a spot node that is too large": (
+        "karpenter-spot-to-spot",
+        [SPOT, machine("a", "large", kind="spot"), APP],
+        [SPOT, machine("a", kind="spot"), APP],
+        "at most 2 cheaper types",
+    ),
+    "a limit that the smallest fitting type would pass": (
+        "karpenter-limits",
+        [pool(limits={"cpu": "5"}), A, pod("new", cpu="3")],
+        [pool(limits={"cpu": "6"}), A, pod("new", cpu="3")],
+        "leaves 3000m, and medium has 4000m",
+    ),
+    "a pool above its limit": (
+        "karpenter-limits",
+        [pool(limits={"cpu": "4"}), machine("a", "large"), APP],
+        [pool(limits={"cpu": "8"}), machine("a", "large"), APP],
+        "4000m over its limit",
+    ),
+    "churn": ("karpenter-eager-consolidation", churn("0s"), churn("10m"), "consolidated 3"),
+    "a protected pod": (
+        "karpenter-do-not-disrupt",
+        [TWO, workload("app", ["a"], annotations=PROTECTED)],
+        [TWO, workload("app", ["a"], annotations={"karpenter.sh/do-not-disrupt": "1h"})],
+        "keeps its whole node",
+    ),
+    "a protected node": (
+        "karpenter-do-not-disrupt",
+        [pool(), machine("a", annotations=PROTECTED)],
+        [pool(), machine("a", annotations=PROTECTED), APP],
+        "It is annotated",
+    ),
+    "two PDBs": (
+        "pod-under-two-pdbs",
+        [TWO, APP, budget("app", maxUnavailable=1), budget("again", "app", maxUnavailable=1)],
+        [TWO, APP, budget("app", maxUnavailable=1)],
+        "again and app",
+    ),
+    "a spent PDB": (
+        "pdb-allows-zero",
+        [TWO, APP, budget("app", maxUnavailable=0)],
+        [TWO, APP, budget("app", maxUnavailable=1)],
+        "default/app",
+    ),
+    "a spent PDB on a DaemonSet": (
+        "pdb-allows-zero",
+        [TWO, workload("agent", ["a"], "DaemonSet"), budget("agent", minAvailable=1)],
+        [
+            TWO,
+            workload("agent", ["a"], "DaemonSet", tolerations=[{"operator": "Exists"}]),
+            budget("agent", minAvailable=1),
+        ],
+        "default/agent",
+    ),
+    "a pod that no type holds": (
+        "karpenter-no-pool-fits",
+        [TWO, pod("new", cpu="9")],
+        [TWO, pod("new", cpu="8")],
+        "large, has 8000m",
+    ),
+    "a preference": (
+        "karpenter-preferences-as-rules",
+        [TWO, workload("app", ["a", "b"], affinity=rather_apart("app"))],
+        [TWO, workload("app", ["a", "b"], cpu="1500m", affinity=rather_apart("app"))],
+        "anti-affinity to app=app",
+    ),
+    "a host port": (
+        "host-port-floor",
+        [TWO, workload("app", ["a", "b"], host_port=80)],
+        [TWO, workload("app", ["a"], host_port=80)],
+        "80",
+    ),
+    "required anti-affinity": (
+        "anti-affinity-floor",
+        [TWO, workload("app", ["a", "b"], affinity=apart("app"))],
+        [TWO, workload("app", ["a", "b"], affinity=rather_apart("app"))],
+        "app=app",
+    ),
+    "pods that need two new nodes": (
+        "karpenter-one-into-two",
+        [pool(requirements=only("small")), machine("a", "large"), HALVES],
+        [pool(requirements=only("small", "medium")), machine("a", "large"), HALVES],
+        "takes 2 new nodes",
+    ),
+    "a label that no pool sets": (
+        "karpenter-no-place-to-move",
+        [TWO, workload("app", ["a"], nodeSelector={"team": "x"})],
+        [TWO, workload("app", ["a", "b"], cpu="1500m")],
+        "team=x, a label that the pool does not set",
+    ),
+    "a volume's zone": (
+        "karpenter-no-place-to-move",
+        [
+            pool(),
+            A,
+            machine("b", zone="b"),
+            local_volume("data", "a", local=False),
+            workload("db", ["a"], volumes=mounting("data")),
+        ],
+        [TWO, local_volume("data", "a", local=False), workload("db", ["a"], volumes=mounting("data"))],
+        "cannot reach its volume",
+    ),
+    "a bare pod": (
+        "karpenter-loses-bare-pod",
+        [TWO, pod("bare", "a")],
+        [TWO, pod("bare", "a", annotations=PROTECTED)],
+        "gone for good",
+    ),
+    "a local volume": (
+        "karpenter-loses-local-volume",
+        [TWO, local_volume("data", "a"), workload("db", ["a"], volumes=mounting("data"))],
+        [TWO, local_volume("data", "a", local=False), workload("db", ["a"], volumes=mounting("data"))],
+        "would remove a",
+    ),
+    "safe-to-evict": (
+        "annotation-ignored",
+        [TWO, workload("app", ["a"], annotations=UNSAFE)],
+        [TWO, workload("app", ["a"], annotations=UNSAFE | PROTECTED)],
+        "Karpenter manages its nodes",
+    ),
+    "a duration in days": (
+        "annotation-ignored",
+        [TWO, workload("app", ["a"], annotations={"karpenter.sh/do-not-disrupt": "1d"})],
+        [TWO, workload("app", ["a"], annotations={"karpenter.sh/do-not-disrupt": "1h"})],
+        "does not accept that value",
+    ),
+}
+
+
+def messages(report, code):
+    return [finding.message for finding in report.findings if finding.code == code]
+
+
+@pytest.mark.parametrize(("code", "true", "near", "said"), CASES.values(), ids=CASES)
+def test_found_and_not_found(code, true, near, said):
+    (message,) = messages(report_on(true), code)
+    assert said in message
+    assert messages(report_on(near), code) == []
+
+
+@pytest.mark.parametrize(("cheaper", "found"), [(14, 1), (15, 0)])
+def test_spot_to_spot_with_the_gate_on(cheaper, found):
+    types = [TYPES[2], *(instance_type(f"type{i}", 2, 0.1) for i in range(cheaper))]
+    flags = {"feature-gates": "SpotToSpotConsolidation=true"}
+    report = report_on(SPOT, machine("a", "large", kind="spot"), APP, instanceTypes=types, flags=flags)
+    assert len(messages(report, "karpenter-spot-to-spot")) == found
+
+
+@pytest.mark.parametrize(("annotations", "found"), [(PROTECTED, 1), (PROTECTED | UNSAFE, 0)])
+def test_do_not_disrupt_under_cluster_autoscaler(annotations, found):
+    report = explained(node("a"), workload("app", ["a"], annotations=annotations), nodeGroups=[group()])
+    assert len(messages(report, "annotation-ignored")) == found
