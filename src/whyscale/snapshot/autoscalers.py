@@ -15,12 +15,12 @@ from whyscale.cluster.discovery.karpenter import discover_karpenter
 from whyscale.cluster.discovery.status import GroupStatus
 from whyscale.kube.inventory import Inventory
 from whyscale.kube.objects.evidence import AutoscalerData, ConfigMap, Program
-from whyscale.snapshot.messages import REMOVED
+from whyscale.snapshot.messages import removed
 from whyscale.snapshot.names import Names
 
 _UNREADABLE = "$(UNREADABLE)"
 _VERSION_TAG = re.compile(r":(v?\d+\.\d+(?:\.\d+)?)[^/]*$")
-_ERROR_CODE = re.compile(r"[A-Za-z][A-Za-z_.]{0,60}(?=: |$)")
+_ERROR_CODE = re.compile(r"[A-Za-z][A-Za-z_.]{0,60}")
 _LONG_AGO = "1971-01-01T00:00:00Z"
 
 
@@ -111,7 +111,7 @@ def _status(text: str, names: Names) -> str:
     """In the YAML form's JSON subset, whichever form it had."""
     status = parse_status(text)
     if status is None:
-        return REMOVED
+        return removed("")
     document: dict[str, Any] = {"time": _time(status.time), "autoscalerStatus": "Initializing"}
     if status.cluster:
         groups = [_group(group, names) for group in status.groups]
@@ -123,8 +123,10 @@ def _group(group: GroupStatus, names: Names) -> dict[str, Any]:
     activity = "InProgress" if group.scaling_up else "NoActivity"
     scale_up: dict[str, Any] = {"status": activity, "lastTransitionTime": _time(group.last_scale_up)}
     if group.backoff is not None:
-        code = _ERROR_CODE.match(group.backoff)
-        scale_up |= {"status": "Backoff", "backoffInfo": {"errorCode": code and code[0]}}
+        code, _, said = group.backoff.partition(": ")
+        if not _ERROR_CODE.fullmatch(code):
+            code, said = "", group.backoff
+        scale_up |= {"status": "Backoff", "backoffInfo": {"errorCode": code, "errorMessage": said and removed(said)}}
     health = {
         "status": "Healthy" if group.healthy else "Unhealthy",
         "nodeCounts": {"registered": {"total": group.registered}},

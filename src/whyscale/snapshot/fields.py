@@ -124,7 +124,7 @@ FIELDS: dict[type, dict[str, Rule]] = {
 }
 """A type also has the rules of its bases. A field that holds structs needs none: their own rules apply."""
 
-SHARED = {
+SHARED: dict[type, tuple[str, ...]] = {
     meta.Metadata: ("labels", "annotations", "owner_references"),
     pods.PodObject: ("spec",),
     pods.PodStatus: ("container_statuses", "init_container_statuses"),

@@ -9,8 +9,6 @@ from functools import cache
 from whyscale.kube.kinds import KINDS
 from whyscale.snapshot.names import Names
 
-REMOVED = "[removed]"
-
 # NAME is a name, RESOURCE an API resource and # a number. Where one phrase begins another, the longer is tried first.
 _CLUSTER_AUTOSCALER = """
     pod triggered scale-up | {NAME #-># (max: #)} | pod didn't trigger scale-up
@@ -88,13 +86,31 @@ _NAME = r""""?([^\s,;"{}]{0,400}[^\s,;"{}:])"?"""
 _RESOURCE = "(?:{})".format(
     "|".join(re.escape(f"{kind.plural}.{kind.group}".rstrip(".")) + r"(?![\w.])" for kind in KINDS.values())
 )
-_POD_METRICS = "pods.metrics.k8s.io"
-"""An error that names it shows that the metrics API is at fault."""
+_TELLTALES = (
+    "pods.metrics.k8s.io",
+    "RESOURCE_POOL_EXHAUSTED",
+    "STOCKOUT",
+    "InsufficientInstanceCapacity",
+    "AllocationFailed",
+    "SkuNotAvailable",
+    "IP_SPACE_EXHAUSTED",
+    "InsufficientFreeAddressesInSubnet",
+    "SubnetIsFull",
+    "QUOTA_EXCEEDED",
+)
+"""What findings look for in foreign text, to tell one cause from another."""
 _FILLER = re.compile(r"(?:[\s,;:.\[\]]|\d{1,6} (?!namespaces))*")
 
 
+def removed(foreign: str) -> str:
+    """What stands in its place."""
+    found = ", ".join(telltale for telltale in _TELLTALES if telltale in foreign)
+    return f"[removed] ({found})" if found else "[removed]"
+
+
 def own_words(message: str, names: Names) -> str:
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     while True:
         filler = _FILLER.match(message, position)
         assert filler is not None
@@ -102,8 +118,7 @@ def own_words(message: str, names: Names) -> str:
             return "".join(parts) + filler[0]
         phrase = _phrases().match(message, filler.end())
         if phrase is None:
-            named = f" (get {_POD_METRICS})" if _POD_METRICS in message[position:] else ""
-            return (f"{''.join(parts)}: " if parts else "") + REMOVED + named
+            return (f"{''.join(parts)}: " if parts else "") + removed(message[position:])
         for group, name in enumerate(phrase.groups(), 1):
             if name:
                 parts += message[position : phrase.start(group)], names.name(name)

@@ -22,7 +22,7 @@ _TRIGGER_SETTING = re.compile(
     r"true|false|utilization|averagevalue|[-+.\d]{1,12}(?:[kmgt]i?)?|(?:(?:[\d*?]+|[a-z]{3})(?:[-,/ ]+|$)){5,40}",
     re.IGNORECASE,
 )
-_AMOUNT = re.compile(r"true|false|[-+\d.eE]+|(?:[\d.]+(?:[nuµm]?s|m|h))+|\d{4}-[-+:.\dTZ ]+(?:UTC)?(?: m=[-+.\d]+)?")
+_AMOUNT = re.compile(r"[tTfF]|[-+\d.eE]+|(?:[\d.]+(?:[nuµm]?s|m|h))+|\d{4}-[-+:.\dTZ ]+(?:UTC)?(?: m=[-+.\d]+)?")
 
 
 def keep(value: Any, holder: Any, names: Names) -> Any:
@@ -89,7 +89,7 @@ def replica_managers(managers: tuple[FieldManager, ...], holder: Any, names: Nam
 
 
 def _amount(text: str, holder: Any, names: Names) -> str:
-    """A number, a duration or a time. Nothing checks an annotation, so it may hold anything else."""
+    """A switch, a number, a duration or a time. Nothing checks an annotation, so it may hold anything else."""
     return text if _AMOUNT.fullmatch(text) else names.name(text)
 
 
@@ -118,10 +118,10 @@ ANNOTATIONS: dict[str, Rule] = {
     known.DO_NOT_DISRUPT: _amount,
     known.IGNORE: keep,
     "argocd.argoproj.io/tracking-id": rename,
-    "autoscaling.keda.sh/paused": rename,
+    "autoscaling.keda.sh/paused": _amount,
     "autoscaling.keda.sh/paused-replicas": _amount,
-    "autoscaling.keda.sh/paused-scale-in": rename,
-    "autoscaling.keda.sh/paused-scale-out": rename,
+    "autoscaling.keda.sh/paused-scale-in": _amount,
+    "autoscaling.keda.sh/paused-scale-out": _amount,
     "cluster.x-k8s.io/machine": rename,
     "cluster.x-k8s.io/owner-kind": rename,
     "cluster.x-k8s.io/owner-name": rename,
