@@ -1,18 +1,24 @@
 """The questions. Each is answered by the module of its name, which loads when it is first asked."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from whyscale.api.collector import collector_paused
 from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.config import Flags
 from whyscale.progress import Progress
 from whyscale.render.explain.document import Explanation
 
 if TYPE_CHECKING:
     from whyscale.api.snapshot import Saved
+    from whyscale.paper import Changes
     from whyscale.render.defrag.document import DefragPlan
+    from whyscale.render.fix.document import FixPlan
+    from whyscale.render.simulate.document import Simulation
+    from whyscale.render.what_if.document import Comparison
+    from whyscale.sources.prometheus import Prometheus
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -41,6 +47,46 @@ class ClusterView:
         return explain(self._cluster, subject, namespace, as_paths(logs), self._progress)
 
     @collector_paused()
+    def fix(
+        self,
+        subject: str | None = None,
+        *,
+        namespace: str | None = None,
+        prometheus: "Prometheus | None" = None,
+        history: str = "7d",
+        headroom: float = 0.3,
+        out: FilePath | None = None,
+    ) -> "FixPlan":
+        """The narrowest changes that free nodes, each tried in simulation. Nothing is applied.
+
+        Requests stay `headroom` above use. `out` is a new folder for the fixes as a Kustomize component.
+        """
+        from whyscale.api.fix import fix
+
+        folder = None if out is None else Path(out)
+        return fix(self._cluster, subject, namespace, prometheus, history, headroom, folder, self._progress)
+
+    @collector_paused()
+    def what_if(
+        self,
+        *,
+        apply: "FixPlan | Sequence[FilePath]" = (),
+        scale: Mapping[str, int] = {},
+        flags: Flags = {},
+        remove_nodes: Sequence[str] = (),
+        remove_zones: Sequence[str] = (),
+        autoscaler_version: str | None = None,
+        namespace: str | None = None,
+    ) -> "Comparison":
+        """What follows from changes made on paper. `apply` takes files of manifests, or the result of `fix`."""
+        from whyscale.api.what_if import Asked, what_if
+
+        files = as_paths(apply) if isinstance(apply, Sequence | os.PathLike) else []
+        patches = [] if isinstance(apply, Sequence | os.PathLike) else [p for fix in apply.fixes for p in fix.patches]
+        asked = Asked([*files, *patches], scale, flags, remove_nodes, remove_zones, autoscaler_version)
+        return what_if(self._cluster, asked, namespace, self._progress)
+
+    @collector_paused()
     def defrag(
         self,
         *,
@@ -56,6 +102,26 @@ class ClusterView:
 
         limits = Limits(headroom, max_moves, frozenset([pools] if isinstance(pools, str) else pools), effort)
         return defrag(self._cluster, limits, with_fixes=with_fixes, progress=self._progress)
+
+    @collector_paused()
+    def simulate(
+        self,
+        loads: Sequence[str] = (),
+        *,
+        duration: str | float | None = None,
+        prometheus: "Prometheus | None" = None,
+        changes: "Changes | None" = None,
+        tune: str | None = None,
+        pod_start: str | float | None = None,
+        node_boot: str | float | None = None,
+        namespace: str | None = None,
+    ) -> "Simulation":
+        """What happens over time. Each load is written as after `--load`; times are seconds, or text such as `2h`."""
+        from whyscale.api.simulate import Question, simulate
+
+        loads = [loads] if isinstance(loads, str) else loads
+        question = Question(loads, duration, prometheus, changes, tune, pod_start, node_boot, namespace)
+        return simulate(self._cluster, question, self._progress)
 
     @collector_paused()
     def snapshot(self, path: FilePath, *, anonymize: bool = False, force: bool = False) -> "Saved":

@@ -9,7 +9,7 @@ import sys
 
 import click
 
-from whyscale.cli import defrag, demo, explain, logs, snapshot
+from whyscale.cli import check, defrag, demo, explain, fix, logs, serve, simulate, snapshot, what_if
 from whyscale.errors import WhyscaleError, did_you_mean
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130
@@ -43,7 +43,17 @@ class Whyscale(click.Group):
 
 @click.group(
     cls=Whyscale,
-    commands=[explain.explain, defrag.defrag, logs.logs, snapshot.snapshot, demo.demo],
+    commands=[
+        explain.explain,
+        fix.fix,
+        what_if.what_if,
+        check.check,
+        defrag.defrag,
+        simulate.simulate,
+        logs.logs,
+        snapshot.snapshot,
+        demo.demo,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Examples:

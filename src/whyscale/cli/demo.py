@@ -43,6 +43,8 @@ def demo(ctx: click.Context, name: str | None, arguments: tuple[str, ...]) -> An
     with command.make_context(command.name, inputs + words, parent=ctx, obj=program) as inner:
         if not named and story.subject and not inner.params["subject"]:
             inner.params["subject"] = (story.subject,)
+        if story.load and inner.params.get("loads") == ():
+            inner.params["loads"] = (story.load,)
         return command.invoke(inner)
 
 

@@ -7,15 +7,17 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.pod import Pod
+from whyscale.hpa.controller import Controller
+from whyscale.hpa.pods import requests_of
 from whyscale.hpa.verdict import HpaVerdict, MetricSpec, MetricVerdict
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU, MEMORY
+from whyscale.simulate.replicas import model_of
 from whyscale.simulate.series import Series
 
 FIXED_MEMORY = 0.8
 """The share of today's memory that a pod uses whatever its load."""
-_HEADROOM = 1.1
-"""A pod is taken to cope with as much over its target as the default tolerance lets pass."""
 
 Totals: TypeAlias = Series[int | None]
 """Thousandths, over the whole workload. None while the metric has no value."""
@@ -24,7 +26,6 @@ Totals: TypeAlias = Series[int | None]
 class Given(NamedTuple):
     """A load as the user gave it for one workload."""
 
-    source: str
     totals: Mapping[str, Totals] = {}
     """By `key_of` a metric."""
     factors: Series[float] | None = None
@@ -37,8 +38,6 @@ class Demand(NamedTuple):
     totals: Totals
     fixed: int = 0
     """What each ready pod adds."""
-    serves: int | None = None
-    """What one pod can take of a custom or external metric. For a resource, it is the pod's request."""
     eases_with_replicas: int = 0
     """For a Value target with no load given: the replicas that today's value goes with."""
 
@@ -49,24 +48,24 @@ def key_of(metric: MetricSpec) -> str:
 
 def demands_of(cluster: Cluster, workload: Ref, hpa: HpaVerdict | None, given: Given | None) -> dict[str, Demand]:
     """A metric that has neither a load nor a value today is left out. The HPA's first metric comes first."""
-    given = given or Given("")
+    given = given or Given()
     demands: dict[str, Demand] = {}
     for verdict in hpa.metrics if hpa else ():
         metric = verdict.spec
         if (totals := given.totals.get(key_of(metric))) is not None:
-            demands.setdefault(key_of(metric), Demand(metric, "given", totals, serves=_serves(metric)))
-        elif (today := _total_today(verdict)) is not None:
+            demands.setdefault(key_of(metric), Demand(metric, "given", totals))
+        elif (today := _total_today(cluster, workload, verdict)) is not None:
             demands.setdefault(key_of(metric), _from_today(metric, *today, given.factors))
     for resource in (CPU, MEMORY):
-        metric = MetricSpec("Resource", resource, "Utilization", 100)
+        metric = MetricSpec("Resource", resource, "Utilization", 0)
         if resource in given.totals:
             demands.setdefault(resource, Demand(metric, "given", given.totals[resource]))
     if given.factors and not hpa and (used := _cpu_today(cluster, workload)) is not None:
-        demands.setdefault(CPU, _from_today(MetricSpec("Resource", CPU, "Utilization", 100), used, 1, given.factors))
+        demands.setdefault(CPU, _from_today(MetricSpec("Resource", CPU, "Utilization", 0), used, 1, given.factors))
     return demands
 
 
-def _total_today(verdict: MetricVerdict) -> tuple[int, int] | None:
+def _total_today(cluster: Cluster, workload: Ref, verdict: MetricVerdict) -> tuple[int, int] | None:
     """The total, and the pods that share it. A running pod that has no sample is taken to be like the others."""
     load = verdict.load
     if load is None:
@@ -74,7 +73,18 @@ def _total_today(verdict: MetricVerdict) -> tuple[int, int] | None:
     if not verdict.spec.per_pod:
         return load.usage, load.ready
     pods = load.ready + sum(like.pods for like in load.missing)
+    if verdict.basis == "status" and verdict.utilization is not None:
+        # The status has only a percentage, and the load that was worked back from it may have a nominal request.
+        request = request_of(cluster, model_of(cluster, workload), verdict.spec) or 0
+        return -(-verdict.utilization * request * pods // 100), pods
     return load.usage * pods // load.ready, pods
+
+
+def request_of(cluster: Cluster, pod: Pod | None, metric: MetricSpec) -> int | None:
+    """As the HPA sums it."""
+    controller = Controller.of(cluster.settings.kubernetes, cluster.settings.hpa)
+    requests = requests_of(controller, metric, [pod] if pod else [])
+    return requests[pod.shape] if pod and isinstance(requests, dict) else None
 
 
 def _cpu_today(cluster: Cluster, workload: Ref) -> int | None:
@@ -87,10 +97,4 @@ def _from_today(metric: MetricSpec, total: int, pods: int, factors: Series[float
     shared = total - fixed * pods
     seconds, levels = factors or ([0.0], [1.0])
     totals: Totals = Series(seconds, [shared if level == 1 else round(shared * level) for level in levels])
-    return Demand(metric, "today", totals, fixed, _serves(metric), pods if metric.target_type == "Value" else 0)
-
-
-def _serves(metric: MetricSpec) -> int | None:
-    if metric.of_resource or metric.target_type == "Value":
-        return None
-    return round(metric.target * _HEADROOM)
+    return Demand(metric, "today", totals, fixed, pods if metric.target_type == "Value" else 0)

@@ -1,4 +1,4 @@
-"""Which pods of lower priority make way for one that fits nowhere. Upstream: DefaultPreemption, less its PDB ranking."""
+"""Which lesser pods make way for one that fits nowhere. Upstream: DefaultPreemption, less its PDB ranking."""
 
 from collections.abc import Iterator
 from itertools import islice

@@ -45,6 +45,8 @@ class Waiting(NamedTuple):
     replica: int | None
     """Which replica of its workload it is. None if it replaces an evicted pod, or was pending from the start."""
     refusals: tuple[Refusal, ...]
+    would_fit: tuple[str, int] | None = None
+    """A resource, and the largest request of it at which the pod would have had room if every replica made it."""
 
 
 class NodesOrdered(NamedTuple):

@@ -35,7 +35,7 @@ class Replicas:
         self.just_ready: dict[Pod, Life] = {}
         """Pods that became ready during the run, until a scaler has no more use for them."""
         self.on_change: list[Callable[[], None]] = []
-        self.model = _model(cluster, ref)
+        self.model = model_of(cluster, ref)
         """What a new replica is a copy of."""
         self.spec = 0
         self._serial = 0
@@ -73,7 +73,7 @@ def reborn(pod: Pod, name: str, now: float | None) -> Pod:
     return Pod(key=f"{pod.shape.namespace}/{name}", shape=pod.shape, node=None, workload=pod.workload, source=source)
 
 
-def _model(cluster: Cluster, ref: Ref) -> Pod | None:
+def model_of(cluster: Cluster, ref: Ref) -> Pod | None:
     """The newest pod shows what webhooks inject, which the template does not. Its own volumes are not shared."""
     workload = cluster.workloads.get(ref)
     living = [pod for pod in cluster.pods_of.get(ref, ()) if not pod.shape.terminating]

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.explain.analysis import sees_everything
-from whyscale.hpa import HpaJudge, HpaVerdict
+from whyscale.hpa import HpaVerdict, judge_hpas
 from whyscale.hpa.controller import Controller
 from whyscale.hpa.plan import plan_of
 from whyscale.hpa.verdict import Why
@@ -16,6 +16,7 @@ from whyscale.simulate.demand import Demand, Given, demands_of, key_of
 from whyscale.simulate.hpa_scaler import HpaScaler
 from whyscale.simulate.node_scaler import ClusterAutoscalerLoop
 from whyscale.simulate.record import Record, Unscaled
+from whyscale.simulate.replicas import model_of
 from whyscale.simulate.world import Delays, World
 
 _BROKEN = (Why.NO_TARGET, Why.INVALID_SELECTOR, Why.AMBIGUOUS_SELECTOR)
@@ -47,7 +48,7 @@ class Scenario(NamedTuple):
 
     def on(self, changed: Cluster) -> "Scenario":
         """The same load on another cluster. Only a metric that is new there is read from it."""
-        other = scenario_of(changed, {}, self.duration, self.delays)
+        other = scenario_of(changed, judge_hpas(changed), {}, self.duration, self.delays)
         demands = {ref: {**other.demands.get(ref, {}), **known} for ref, known in self.demands.items()}
         return other._replace(demands={**other.demands, **demands})
 
@@ -60,8 +61,9 @@ class Run(NamedTuple):
     at_rest: bool
 
 
-def scenario_of(cluster: Cluster, loads: Mapping[Ref, Given], duration: float, delays: Delays) -> Scenario:
-    hpas = HpaJudge(cluster).all()
+def scenario_of(
+    cluster: Cluster, hpas: Sequence[HpaVerdict], loads: Mapping[Ref, Given], duration: float, delays: Delays
+) -> Scenario:
     hpa_of = {verdict.target: verdict for verdict in hpas}
     demands = {ref: demands_of(cluster, ref, hpa_of.get(ref), loads.get(ref)) for ref in sorted({*hpa_of, *loads})}
     return Scenario(cluster, hpas, demands, duration, delays)
@@ -81,6 +83,10 @@ def run(scenario: Scenario, progress: Progress = silent, *, with_nodes: bool = T
     return Run(scenario, world.record, placement, not any(scaler.is_busy for scaler in node_scalers))
 
 
+def can_act(cluster: Cluster, hpa: HpaVerdict) -> bool:
+    return hpa.why not in _BROKEN and hpa.current is not None and model_of(cluster, hpa.target) is not None
+
+
 def _start_workload_scalers(world: World, scenario: Scenario) -> None:
     """A workload's scaler listens on `Replicas.on_change`, runs on a `Loop` of its own, and calls `World.scale`."""
     cluster, unscaled = scenario.cluster, world.record.unscaled
@@ -88,12 +94,10 @@ def _start_workload_scalers(world: World, scenario: Scenario) -> None:
     for verdict in scenario.hpas:
         demands = scenario.demands.get(verdict.target, {})
         unknown = tuple(key_of(m.spec) for m in verdict.metrics if key_of(m.spec) not in demands and not m.failure)
-        if verdict.why in _BROKEN:
-            unscaled.append(Unscaled(verdict.ref, "broken"))
-        elif verdict.current is None or world.replicas_of(verdict.target).model is None:
-            unscaled.append(Unscaled(verdict.ref, "no-pods"))
+        if not can_act(cluster, verdict):
+            unscaled.append(Unscaled(verdict.ref, "broken" if verdict.why in _BROKEN else "no-pods"))
         else:
-            replicas = world.follow(verdict.target, verdict.current)
+            replicas = world.follow(verdict.target, verdict.current or 0)
             HpaScaler(world, replicas, verdict, plan_of(verdict.hpa.spec, controller), demands)
             if unknown:
                 whole = len(unknown) == len(verdict.metrics)

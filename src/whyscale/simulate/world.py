@@ -19,6 +19,7 @@ from whyscale.simulate.preemption import Preemption
 from whyscale.simulate.record import Counts, Lifetime, Preempted, Record, Waiting
 from whyscale.simulate.replicas import Life, Replicas, reborn
 from whyscale.simulate.series import Series
+from whyscale.simulate.squeeze import fitting_request
 
 _STUCK_AFTER = 600
 """A pod that has been on a node this long at the start and is not ready is taken to stay so."""
@@ -117,8 +118,9 @@ class World:
 
     def waiting(self, pod: Pod) -> Waiting:
         assert self.placement is not None
-        number = self.replicas_of(pod.workload).pods[pod].number
-        return Waiting(pod, number, tuple(refusals(self.placement, pod.shape, self._open_nodes())))
+        siblings = self.replicas_of(pod.workload).pods
+        refused = tuple(refusals(self.placement, pod.shape, self._open_nodes()))
+        return Waiting(pod, siblings[pod].number, refused, fitting_request(self.placement, pod, siblings, refused))
 
     def node_ordered(self, at: int) -> None:
         assert self.placement is not None

@@ -1,0 +1,64 @@
+"""`whyscale simulate`."""
+
+import click
+
+from whyscale.cli.options import Input, all_option, fail_on_option, input_options, output_option
+from whyscale.cli.output import emit, exit_status, progress_line, write
+
+
+@click.command(
+    short_help="What happens over time under this load?",
+    epilog="""\b
+Shapes multiply today's usage. These are their defaults:
+  steady:level=1      step:to=2,at=10m      ramp:to=2,at=10m,over=1h
+  spike:to=3,at=10m,for=20m      wave:low=0.8,high=1.2,period=1h      daily:low=0.5,high=1.5
+
+\b
+Examples:
+  whyscale demo requests-not-usage simulate
+  whyscale simulate --load daily
+  whyscale simulate --load deploy/web=load.csv --duration 2h
+  whyscale simulate --prometheus http://localhost:9090 --tune hpa/web -n shop""",
+)
+@click.option(
+    "--load",
+    "loads",
+    multiple=True,
+    metavar="[deploy/NAME=]FILE|SHAPE",
+    help="A CSV of total demand, or a shape. A bare shape loads every HPA. Repeatable. Default: today's usage.",
+)
+@click.option("--duration", metavar="DURATION", help="Such as 2h or 7d. Default: long enough for the load.")
+@click.option("--tune", metavar="hpa/NAME", help="Search this HPA's settings for the cheapest that is no worse.")
+@click.option("--pod-start", metavar="DURATION", help="From a pod's binding until it is ready. Default: 30s.")
+@click.option("--node-boot", metavar="DURATION", help="From a node's order until it is ready. Default: 2m.")
+@input_options
+@all_option
+@output_option("csv")
+@fail_on_option()
+def simulate(
+    source: Input,
+    loads: tuple[str, ...],
+    duration: str | None,
+    tune: str | None,
+    pod_start: str | None,
+    node_boot: str | None,
+    everything: bool,
+    output: str,
+    fail_on: str | None,
+) -> int:
+    """Run the HPAs, the scheduler and the node autoscaler together under a load, and say what they do and why.
+
+    A change makes a second scenario, which meets the same load and is shown beside the first.
+    """
+    from whyscale.render.simulate.spreadsheet import as_csv
+    from whyscale.render.simulate.text import draw
+
+    with progress_line() as progress:
+        report = source.open(progress).simulate(
+            loads, duration=duration, tune=tune, pod_start=pod_start, node_boot=node_boot, namespace=source.namespace
+        )
+    if output == "csv":
+        write(as_csv(report))
+    else:
+        emit(report, output, lambda screen: draw(screen, report, everything=everything))
+    return exit_status((finding.severity for finding in report.findings), fail_on)

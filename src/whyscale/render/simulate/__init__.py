@@ -1,0 +1,1 @@
+"""The result of `simulate`: its document, its sentences and its charts."""

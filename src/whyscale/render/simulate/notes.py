@@ -1,0 +1,95 @@
+"""What a run leaves out or takes for granted, and how it compares with the forecast."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from whyscale.cluster_autoscaler.reasons import Reason
+from whyscale.kube.names import KARPENTER_POOL
+from whyscale.render.simulate.document import ForecastCheck, Note
+from whyscale.render.words import agree, count, duration, listed
+from whyscale.simulate.rest import AtRest
+from whyscale.simulate.run import Run
+
+_UNSCALED = {
+    "broken": "cannot act at all (see explain), so the replicas stay as they are",
+    "no-pods": "cannot be simulated: the input has neither the target nor its pods",
+    "no-usage": "cannot be simulated: the input has no usage, so the replicas are held; give a CSV with --load",
+    "some-usage": "cannot scale down here: the input has no value for one of the metrics; give it with --load",
+}
+
+
+def notes(run: Run) -> list[Note]:
+    return [Note(code=code, message=message) for code, message in (*_about_nodes(run), *_about_workloads(run))]
+
+
+def _about_nodes(run: Run) -> Iterator[tuple[str, str]]:
+    cluster = run.scenario.cluster
+    autoscaler = cluster.settings.autoscaler
+    if run.placement is None:
+        yield "no-nodes", "Nodes are not simulated, since the input does not hold all nodes and pods: every pod starts."
+        return
+    if left_alone := sum(KARPENTER_POOL in node.labels for node in cluster.nodes):
+        said = f"Karpenter is not simulated: its {count(left_alone, 'node')} {agree(left_alone, 'stays', 'stay')}"
+        yield "karpenter", f"{said}, it adds none, and pods that would need one stay pending."
+    if autoscaler.groups and autoscaler.presence != "found":
+        seen = "There is no sign of" if autoscaler.presence == "absent" else "The input does not show whether there is"
+        yield "no-autoscaler", f"{seen} a node autoscaler. Nodes here move as they would under Cluster Autoscaler."
+    if stuck := [group.name for group in autoscaler.groups if group.backoff is not None or not group.healthy]:
+        yield "group-cannot-grow", f"{listed(stuck)} cannot grow today (backoff or unhealthy), nor during the run."
+    if unknown := [group.name for group in autoscaler.groups if not group.nodes and not group.template]:
+        yield "no-template", f"{listed(unknown)} cannot grow here: give an empty group a template with --config."
+
+
+def _about_workloads(run: Run) -> Iterator[tuple[str, str]]:
+    hpas: dict[str, list[str]] = defaultdict(list)
+    for found in run.record.unscaled:
+        hpas[found.cause].append(found.hpa.key)
+    for cause, names in hpas.items():
+        yield cause, f"{agree(len(names), 'HPA', 'HPAs')} {listed(names)} {_UNSCALED[cause]}."
+    owners = {hpa.ref.key: hpa.hpa.metadata.controller for hpa in run.scenario.hpas}
+    if keda := [name for name, owner in owners.items() if owner and owner.kind == "ScaledObject"]:
+        yield (
+            "keda",
+            f"KEDA is not simulated: {listed(keda)} {agree(len(keda), 'runs', 'run')} as plain HPAs, never to zero.",
+        )
+    end = run.scenario.duration
+    demands = [(ref, demand) for ref, found in run.scenario.demands.items() for demand in found.values()]
+    if easing := [f"{demand.metric.name} of {ref.key}" for ref, demand in demands if demand.eases_with_replicas]:
+        yield "value-target", f"{listed(easing)} is taken to fall in proportion as ready replicas rise."
+    outages = {
+        f"{demand.metric.name} of {ref.key} ({duration(missing)})": None
+        for ref, demand in demands
+        if (missing := sum(seconds for seconds, total in demand.totals.spans(end) if total is None))
+    }
+    if outages:
+        yield "load-has-gaps", f"The load has no value for {listed(list(outages))}; the HPA sees a failed metric then."
+
+
+def forecast_check(rest: AtRest) -> ForecastCheck:
+    ends = f"It ends with {count(rest.reached, 'node')}"
+    if rest.reached == rest.forecast:
+        message = f"{ends}, as explain forecasts."
+    else:
+        message = f"{ends}, where explain forecasts {rest.forecast:,}: {'; '.join(_differences(rest))}."
+    return ForecastCheck(nodes_forecast=rest.forecast, nodes_reached=rest.reached, message=message)
+
+
+def _differences(rest: AtRest) -> list[str]:
+    if rest.unfinished:
+        return ["the autoscaler is still at work at the end, so try a longer --duration"]
+    causes = []
+    if rest.rescaled:
+        causes.append(f"HPAs rescale {count(rest.rescaled, 'workload')}, which the forecast leaves as they are")
+    for reason, nodes in rest.stayed.items():
+        if reason is Reason.NOT_UNDERUTILIZED:
+            why = f"{agree(nodes, 'is', 'are')} lifted above the threshold by pods that the scheduler puts there"
+        else:
+            why = f"{agree(nodes, 'ends', 'end')} up held ({reason.value})"
+        causes.append(f"{count(nodes, 'node')} that it removes {why}")
+    if rest.also_went:
+        causes.append(f"{count(rest.also_went, 'node')} that it keeps can go, as pods land elsewhere or grow older")
+    if rest.failed_drains:
+        causes.append(f"PDBs make {count(rest.failed_drains, 'drain')} fail")
+    if rest.preemptions:
+        causes.append(f"the scheduler preempts {count(rest.preemptions, 'time')}")
+    return causes or ["the scheduler spreads pods over new nodes, where the forecast packs them"]

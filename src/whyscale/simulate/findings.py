@@ -1,0 +1,192 @@
+"""What goes wrong only over time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from whyscale.cluster_autoscaler.blockers import Blocker
+from whyscale.cluster_autoscaler.reasons import Reason
+from whyscale.cluster_autoscaler.timers import Cooldown
+from whyscale.explain.findings.finding import Finding, Severity
+from whyscale.explain.findings.silencing import is_silenced
+from whyscale.explain.subjects import POOL
+from whyscale.kube.objects.meta import Ref
+from whyscale.kube.quantity import CPU, MEMORY
+from whyscale.scheduler.node_table import positions
+from whyscale.scheduler.scoring.node_resources import allocatable
+from whyscale.simulate.record import DrainBegan, Hold, NodesOrdered, Record, Rescaled, Sync, Waiting
+from whyscale.simulate.run import Run
+from whyscale.simulate.shapes import HOUR, MINUTE
+
+_SOON = HOUR
+"""Undoing a removal within this time is a flap."""
+_REPLICAS_SOON = 20 * MINUTE
+_FLAPS = 3
+_STARVED = 30 * MINUTE
+_PEAK = 1.25
+
+
+class OverTime(Finding, frozen=True, kw_only=True):
+    @property
+    def severity(self) -> Severity:
+        return Severity.WARNING
+
+
+class Cycle(NamedTuple):
+    low: int
+    high: int
+    times: int
+    period: float
+
+
+class NodeFlapping(OverTime, frozen=True, kw_only=True):
+    code = "node-flapping"
+    cycle: Cycle
+    back_after: float
+    tipped_by: Waiting
+    rescale: Sync | None
+    """The HPA's decision that made the pod."""
+
+
+class ReplicaFlapping(OverTime, frozen=True, kw_only=True):
+    code = "replica-flapping"
+    cycle: Cycle
+    back_after: float
+    up: Sync
+    down: Sync
+
+
+class ScaleDownStarved(OverTime, frozen=True, kw_only=True):
+    code = "scale-down-starved"
+    hold: Hold
+    scale_ups: int
+    delay: float
+
+
+class FragmentedAfterPeak(OverTime, frozen=True, kw_only=True):
+    code = "fragmented-after-peak"
+    start: int
+    peak: int
+    end: int
+    fill: float
+    blockers: tuple[Blocker, ...]
+    """One for each of `nodes`, which end under the threshold."""
+
+
+def find(run: Run) -> list[Finding]:
+    found = [*node_flapping(run.record), *starved(run), *fragmented(run), *replica_flapping(run.record)]
+    return [finding for finding in found if not is_silenced(run.scenario.cluster, finding)]
+
+
+def node_flapping(record: Record) -> Iterator[NodeFlapping]:
+    removed: dict[str, float] = {}
+    rescaled: dict[Ref, Sync] = {}
+    flaps: dict[str, list[tuple[NodesOrdered, float, Waiting, Sync | None]]] = defaultdict(list)
+    for entry in record.log:
+        if isinstance(entry, Rescaled):
+            rescaled[entry.workload] = entry.sync
+        elif isinstance(entry, DrainBegan):
+            removed[entry.group] = entry.seconds
+        elif isinstance(entry, NodesOrdered) and entry.first and entry.group in removed:
+            gap = entry.seconds - removed.pop(entry.group)
+            if gap <= _SOON:
+                sync = rescaled.get(entry.first.pod.workload) if entry.first.replica else None
+                flaps[entry.group].append((entry, gap, entry.first, sync))
+    for group, found in sorted(flaps.items()):
+        times = [order.seconds for order, *_ in found]
+        if len(found) < 2 or (period := _period(times)) > 3 * _SOON:
+            continue
+        tips = Counter((first.pod.workload, first.replica) for _, _, first, _ in found)
+        order, _, first, sync = max(found, key=lambda flap: tips[flap[2].pod.workload, flap[2].replica])
+        low = record.nodes.at(order.seconds)
+        yield NodeFlapping(
+            subjects=(Ref(POOL, "", group), first.pod.workload),
+            cycle=Cycle(low, low + len(order.nodes), len(found), period),
+            back_after=median(flap[1] for flap in found),
+            tipped_by=first,
+            rescale=sync,
+        )
+
+
+def replica_flapping(record: Record) -> Iterator[ReplicaFlapping]:
+    by_workload: dict[Ref, list[Rescaled]] = defaultdict(list)
+    for entry in record.log:
+        if isinstance(entry, Rescaled):
+            by_workload[entry.workload].append(entry)
+    for workload, rescales in sorted(by_workload.items()):
+        flaps = [
+            (down, up)
+            for down, up in pairwise(rescales)
+            if not _rises(down) and _rises(up) and up.seconds - down.seconds <= _REPLICAS_SOON
+        ]
+        if len(flaps) < _FLAPS or (period := _period([up.seconds for _, up in flaps])) > _SOON:
+            continue
+        lows = Counter(up.sync.replicas for _, up in flaps)
+        down, up = max(flaps, key=lambda flap: lows[flap[1].sync.replicas])
+        yield ReplicaFlapping(
+            subjects=(workload, up.sync.hpa),
+            cycle=Cycle(up.sync.replicas, max(down.sync.replicas, up.sync.decision.desired), len(flaps), period),
+            back_after=median(up.seconds - down.seconds for down, up in flaps),
+            up=up.sync,
+            down=down.sync,
+        )
+
+
+def _rises(entry: Rescaled) -> bool:
+    return entry.sync.decision.desired > entry.sync.replicas
+
+
+def _period(times: Sequence[float]) -> float:
+    return median(later - earlier for earlier, later in pairwise(times))
+
+
+def starved(run: Run) -> Iterator[ScaleDownStarved]:
+    log = run.record.log
+    holds = [entry for entry in log if isinstance(entry, Hold) and isinstance(entry.reason, Cooldown)]
+    longest = max(holds, key=lambda hold: hold.until - hold.seconds, default=None)
+    if longest is None or longest.until - longest.seconds < _STARVED:
+        return
+    orders = [e for e in log if isinstance(e, NodesOrdered) and longest.seconds <= e.seconds <= longest.until]
+    if orders:
+        yield ScaleDownStarved(
+            subjects=tuple(sorted({Ref(POOL, "", order.group) for order in orders})),
+            hold=longest,
+            scale_ups=len(orders),
+            delay=run.scenario.cluster.settings.autoscaler.flags.scale_down_delay_after_add,
+        )
+
+
+def fragmented(run: Run) -> Iterator[FragmentedAfterPeak]:
+    """The replicas have fallen back from a peak, and the nodes have come to rest without following them."""
+    record, placement = run.record, run.placement
+    series = {ref: counts.replicas.values for ref, counts in record.workloads.items()}
+    fallen = {ref for ref, values in series.items() if max(values) > _PEAK * values[-1]}
+    if not (placement and fallen and run.at_rest and max(record.nodes.values) > record.nodes.values[0]):
+        return
+    held = {
+        entry.subject.name: entry.reason
+        for entry in record.log
+        if isinstance(entry, Hold) and entry.ongoing and isinstance(entry.reason, Blocker)
+        if entry.reason.reason is Reason.BLOCKED_BY_POD and entry.reason.pod and entry.reason.pod.workload in fallen
+    }
+    nodes = record.nodes.values
+    left_behind = nodes[-1] > nodes[0] and all(values[-1] <= values[0] for values in series.values())
+    if not (held or left_behind):
+        return
+    present = positions(placement.present)
+    fill = max(
+        1 - int(placement.free(resource)[present].sum()) / (int(allocatable(placement, resource)[present].sum()) or 1)
+        for resource in (CPU, MEMORY)
+    )
+    blamed = {blocker.pod.workload for blocker in held.values() if blocker.pod} or fallen
+    yield FragmentedAfterPeak(
+        subjects=tuple(sorted(blamed)),
+        nodes=tuple(sorted(held)),
+        start=nodes[0],
+        peak=max(nodes),
+        end=nodes[-1],
+        fill=fill,
+        blockers=tuple(held[name] for name in sorted(held)),
+    )

@@ -1,0 +1,121 @@
+"""A change for a finding, offered only once a second run has shown that it helps."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.versions import ClusterAutoscaler
+from whyscale.cluster_autoscaler.reasons import PodReason
+from whyscale.explain.findings.finding import Finding
+from whyscale.kube.names import SAFE_TO_EVICT, SAFE_TO_EVICT_LOCAL_VOLUMES
+from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.workloads import Workload
+from whyscale.kube.quantity import CPU, MEMORY, resources
+from whyscale.paper import Changes, Patch, apply
+from whyscale.progress import Progress
+from whyscale.simulate.findings import FragmentedAfterPeak, NodeFlapping, ReplicaFlapping, find
+from whyscale.simulate.record import Sync
+from whyscale.simulate.run import Run, run
+
+_UNITS = {CPU: (1, "m"), MEMORY: (2**20, "Mi")}
+_MOST_USED = 0.8
+"""A request is not lowered so far that a pod would use more of it than this today."""
+_LONGEST_WINDOW = 3600
+_MOST_TRIES = 3
+
+
+class Remedy(NamedTuple):
+    finding: Finding
+    kind: Literal["request", "window", "evict"]
+    patch: Patch
+    name: str = ""
+    """The resource, or the annotation."""
+    before: float = 0
+    after: float = 0
+
+
+def first_that_helps(first: Run, findings: Sequence[Finding], progress: Progress) -> tuple[Remedy, Run] | None:
+    cluster = first.scenario.cluster
+    remedies = [remedy for finding in findings for remedy in _remedies(cluster, finding) if remedy]
+    for remedy in remedies[:_MOST_TRIES]:
+        second = run(first.scenario.on(apply(cluster, Changes(patches=(remedy.patch,)))), progress)
+        if _helps(remedy.finding, first, second):
+            return remedy, second
+    return None
+
+
+def _helps(finding: Finding, first: Run, second: Run) -> bool:
+    if isinstance(finding, FragmentedAfterPeak):
+        return second.record.nodes.values[-1] < first.record.nodes.values[-1]
+    return not any(found.code == finding.code and found.subjects[0] == finding.subjects[0] for found in find(second))
+
+
+def _remedies(cluster: Cluster, finding: Finding) -> list[Remedy | None]:
+    match finding:
+        case NodeFlapping():
+            return [_smaller_request(cluster, finding), _longer_window(finding, finding.rescale, finding.cycle.period)]
+        case ReplicaFlapping():
+            return [_longer_window(finding, finding.up, finding.cycle.period)]
+        case FragmentedAfterPeak():
+            return [_evictable(cluster, finding)]
+    return []
+
+
+def _smaller_request(cluster: Cluster, finding: NodeFlapping) -> Remedy | None:
+    pod = finding.tipped_by.pod
+    if not finding.tipped_by.would_fit or (workload := cluster.workloads.get(pod.workload)) is None:
+        return None
+    resource, most = finding.tipped_by.would_fit
+    unit, suffix = _UNITS[resource]
+    before, after = pod.shape.requests[resource], most // (10 * unit) * 10 * unit
+    used = [usage.get(resource, 0) for p in cluster.pods_of.get(pod.workload, ()) if (usage := cluster.usage.of_pod(p))]
+    requests = {c.name: resources(c.resources.requests).get(resource, 0) for c in workload.template.spec.containers}
+    largest = max(requests, key=requests.__getitem__)
+    lowered = (requests[largest] - (before - after)) // unit
+    if not used or max(used) > _MOST_USED * after or lowered <= 0:
+        return None
+    container = {"name": largest, "resources": {"requests": {resource: f"{lowered}{suffix}"}}}
+    return Remedy(
+        finding, "request", _of_template(workload, {"spec": {"containers": [container]}}), resource, before, after
+    )
+
+
+def _longer_window(finding: Finding, sync: Sync | None, period: float) -> Remedy | None:
+    """Long enough to remember one peak until the next."""
+    window = min(-(-int(period) // 60) * 60, _LONGEST_WINDOW)
+    if sync is None or window <= sync.plan.windows.down:
+        return None
+    patch = hpa_patch(sync.hpa, {"behavior": {"scaleDown": {"stabilizationWindowSeconds": window}}})
+    return Remedy(finding, "window", patch, "", sync.plan.windows.down, window)
+
+
+def _evictable(cluster: Cluster, finding: FragmentedAfterPeak) -> Remedy | None:
+    local = Counter(
+        (b.pod.workload, b.names) for b in finding.blockers if b.pod and b.pod_reason is PodReason.LOCAL_STORAGE
+    )
+    if not local:
+        return None
+    (ref, volumes), _ = local.most_common(1)[0]
+    if (workload := cluster.workloads.get(ref)) is None:
+        return None
+    key, value = SAFE_TO_EVICT, "true"
+    if cluster.settings.autoscaler.version in ClusterAutoscaler.SAFE_TO_EVICT_LOCAL_VOLUMES:
+        key = SAFE_TO_EVICT_LOCAL_VOLUMES
+        value = ",".join(filter(None, (workload.template.metadata.annotations.get(key), *volumes)))
+    return Remedy(finding, "evict", _of_template(workload, {"metadata": {"annotations": {key: value}}}), key)
+
+
+def _of_template(workload: Workload, change: dict[str, Any]) -> Patch:
+    kind, namespace, name = workload.ref
+    body = {"spec": {"template": change}}
+    return Patch(
+        api_version=workload.api_version, kind=kind, namespace=namespace, name=name, type="strategic", patch=body
+    )
+
+
+def hpa_patch(hpa: Ref, spec: dict[str, Any]) -> Patch:
+    kind, namespace, name = hpa
+    return Patch(
+        api_version="autoscaling/v2", kind=kind, namespace=namespace, name=name, type="merge", patch={"spec": spec}
+    )
