@@ -3,11 +3,10 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from whyscale.api.collector import collector_paused
 from whyscale.cluster.cluster import Cluster
-from whyscale.cluster.config import Flags
 from whyscale.progress import Progress
 from whyscale.render.explain.document import Explanation
 
@@ -72,7 +71,7 @@ class ClusterView:
         *,
         apply: "FixPlan | Sequence[FilePath]" = (),
         scale: Mapping[str, int] = {},
-        flags: Flags = {},
+        flags: Mapping[str, Any] = {},
         remove_nodes: Sequence[str] = (),
         remove_zones: Sequence[str] = (),
         autoscaler_version: str | None = None,
@@ -83,7 +82,7 @@ class ClusterView:
 
         files = as_paths(apply) if isinstance(apply, Sequence | os.PathLike) else []
         patches = [] if isinstance(apply, Sequence | os.PathLike) else [p for fix in apply.fixes for p in fix.patches]
-        asked = Asked([*files, *patches], scale, flags, remove_nodes, remove_zones, autoscaler_version)
+        asked = Asked([*files, *patches], scale, dict(flags), remove_nodes, remove_zones, autoscaler_version)
         return what_if(self._cluster, asked, namespace, self._progress)
 
     @collector_paused()

@@ -49,9 +49,14 @@ def label_value(text: str) -> str:
     return msgspec.json.encode(text).decode()
 
 
+def literally(text: str) -> str:
+    """A regular expression that matches only this text. Upstream: Go's regexp.QuoteMeta."""
+    return re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text)
+
+
 def one_of(texts: Iterable[str]) -> str:
     """A PromQL string for `=~` that matches exactly these."""
-    return label_value("|".join(re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text) for text in sorted(texts)))
+    return label_value("|".join(map(literally, sorted(texts))))
 
 
 class Prometheus:

@@ -1,0 +1,1 @@
+"""Which changes free nodes: each is tried on paper, and only what the engine confirms is offered."""

@@ -1,0 +1,111 @@
+"""Where cures are tried: a small cluster is replayed for each, and a large one is changed at rest and undone."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from whyscale.cluster.budgets import Budget
+from whyscale.cluster.cluster import Cluster
+from whyscale.kube.objects.policy import BudgetStatus, PodDisruptionBudget
+from whyscale.paper import Changes, apply_with_effects
+from whyscale.paper.changes import Effect
+from whyscale.paper.controllers import Controllers
+from whyscale.paper.cures import Cure
+from whyscale.paper.rest import Rest
+from whyscale.paper.unpinning import patches_of
+from whyscale.scheduler.node_table import positions
+
+_MOST_PODS_REPLAYED = 400
+_WORK = 400_000
+"""Pods that the search may handle in all. A count and not a clock, so that the same input gives the same plan."""
+_CROWDED_RETRIED = 12
+
+
+class Outcome(NamedTuple):
+    freed: int
+    stranded: int
+    """How many more pods are left pending."""
+    effects: list[Effect]
+
+    @property
+    def gain(self) -> int:
+        return 0 if self.stranded > 0 else self.freed
+
+
+class Bench(ABC):
+    """Answers are relative to the cures kept so far."""
+
+    exact: bool
+    """Its answers are what `what-if` would give."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self.cluster = cluster
+        self.rest = Rest(cluster)
+        self.kept: list[Cure] = []
+        self.work = 0
+
+    @property
+    def spent(self) -> float:
+        return self.work / _WORK
+
+    @abstractmethod
+    def run(self, cures: Sequence[Cure], *, keep: bool = False) -> Outcome: ...
+
+
+def bench_for(cluster: Cluster) -> Bench:
+    return Replay(cluster) if len(cluster.pods) <= _MOST_PODS_REPLAYED else AtRest(cluster)
+
+
+class Replay(Bench):
+    exact = True
+
+    def run(self, cures: Sequence[Cure], *, keep: bool = False) -> Outcome:
+        self.work += 2 * len(self.cluster.pods) + 200
+        changed, effects = apply_with_effects(self.cluster, Changes(patches=patches_of((*self.kept, *cures))))
+        rest = Rest(changed)
+        about = {ref for cure in cures for ref in (cure.subject, *cure.workloads)}
+        outcome = Outcome(
+            len(self.rest) - len(rest),
+            len(rest.pending) - len(self.rest.pending),
+            [effect for effect in effects if effect.subject in about],
+        )
+        if keep:
+            self.rest = rest
+            self.kept += cures
+        return outcome
+
+
+class AtRest(Bench):
+    """Looks again only at the nodes that a cure touches, so its answers are estimates."""
+
+    exact = False
+
+    def __init__(self, cluster: Cluster) -> None:
+        super().__init__(cluster)
+        self._controllers = Controllers(self.rest.placement)
+        self._crowded = [at for at in positions(self.rest.placement.present) if self.rest.lacks_only_room(at)]
+
+    def run(self, cures: Sequence[Cure], *, keep: bool = False) -> Outcome:
+        rest, controllers, placement = self.rest, self._controllers, self.rest.placement
+        workloads = sorted({ref for cure in cures for ref in cure.workloads})
+        before = [pod for ref in workloads for pod in controllers.pods(ref)]
+        touched = {placement.node_of[pod] for pod in before if pod in placement.node_of}
+        nodes, waiting = len(rest), sum(pod not in placement.node_of for pod in before)
+        crowded = [at for at in self._crowded if placement.present[at]][:_CROWDED_RETRIED]
+        with placement.trial() as trial:
+            effects = controllers.apply(patches_of(cures))
+            unplaced = [pod for ref in workloads for pod in controllers.pods(ref) if pod not in placement.node_of]
+            left = rest.resume(unplaced, sorted(touched.union(crowded)), list(self._budgets(cures)))
+            outcome = Outcome(nodes - len(rest), len(left) - waiting, effects)
+            if keep:
+                trial.keep()
+                self.kept += cures
+        self.work += 4 * len(before) + 10 * len(crowded) + 30 * max(outcome.freed, 0) + 20
+        return outcome
+
+    def _budgets(self, cures: Sequence[Cure]) -> Iterable[Budget]:
+        for cure in cures:
+            if isinstance(source := self._controllers.get(cure.subject), PodDisruptionBudget):
+                yield self.cluster.budget(replace(source, status=BudgetStatus()))

@@ -1,0 +1,131 @@
+"""Holds a plan to what `what-if` will say of it, by applying its patches to the cluster as it was read."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple, Self
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.prices import hourly_price
+from whyscale.fix.search import Step
+from whyscale.kube.quantity import CPU, MEMORY
+from whyscale.paper import Changes, apply_with_effects
+from whyscale.paper.changes import Effect
+from whyscale.paper.rest import Rest
+from whyscale.paper.unpinning import patches_of
+
+_PODS_REPLAYED = 200_000
+_FEWEST_REPLAYS = 3
+
+
+class Capacity(NamedTuple):
+    nodes: int
+    millicores: int
+    memory: int
+    hourly_price: float | None
+    """None unless every node that is counted has a price."""
+
+
+class Size(NamedTuple):
+    """A cluster at rest."""
+
+    capacity: Capacity
+    """Priced over the nodes that have a price."""
+    unpriced: frozenset[str]
+    pending: int
+
+    @classmethod
+    def of(cls, cluster: Cluster, rest: Rest) -> Self:
+        nodes = rest.nodes
+        prices = {node.name: hourly_price(cluster.settings.config, node) for node in nodes}
+        cpu, memory = (sum(node.capacity.get(resource, 0) for node in nodes) for resource in (CPU, MEMORY))
+        unpriced = frozenset(name for name, price in prices.items() if price is None)
+        return cls(Capacity(len(nodes), cpu, memory, sum(filter(None, prices.values()))), unpriced, len(rest.pending))
+
+    def beyond(self, smaller: "Size") -> Capacity:
+        ours, theirs = self.capacity, smaller.capacity
+        priced = self.unpriced == smaller.unpriced and ours.hourly_price
+        saving = (ours.hourly_price or 0) - (theirs.hourly_price or 0) if priced else None
+        return Capacity(
+            ours.nodes - theirs.nodes, ours.millicores - theirs.millicores, ours.memory - theirs.memory, saving
+        )
+
+
+class Fix(NamedTuple):
+    step: Step
+    freed: Capacity
+    effects: list[Effect]
+    exact: bool
+    """False: it was replayed together with its neighbours, and `freed` is its share of what they free."""
+
+
+class Proof:
+    def __init__(self, cluster: Cluster, baseline: Size) -> None:
+        self._cluster = cluster
+        self.baseline = self.size = baseline
+        self.fixes: list[Fix] = []
+        self.refuted: list[Step] = []
+        self._effects: list[Effect] = []
+
+    def add_gains(self, steps: Sequence[Step]) -> None:
+        """One replay for each step while that is affordable, and otherwise for each run of steps of similar gain."""
+        replays = max(_FEWEST_REPLAYS, _PODS_REPLAYED // max(len(self._cluster.pods), 1))
+        runs: dict[int, list[Step]] = {}
+        total = sum(step.freed for step in steps)
+        for position, (step, earlier) in enumerate(
+            zip(steps, accumulate((s.freed for s in steps), initial=0), strict=False)
+        ):
+            runs.setdefault(position if len(steps) <= replays else earlier * replays // total, []).append(step)
+        waiting: list[Step] = []
+        for run in runs.values():
+            # A run that gains nothing yet may be what the next one needs.
+            waiting += run
+            size = self._replay([*(fix.step for fix in self.fixes), *waiting])
+            if size.capacity.nodes < self.size.capacity.nodes and size.pending <= self.size.pending:
+                self._accept(waiting, size)
+                waiting = []
+        self.refuted += waiting
+
+    def add_repairs(self, steps: Sequence[Step]) -> None:
+        """An HPA that wakes may well need more nodes, and then its fix frees fewer than none."""
+        affordable = len(steps) * len(self._cluster.pods) <= _PODS_REPLAYED // 2
+        for run in [[step] for step in steps] if affordable else [list(steps)]:
+            self._accept(run, self._replay([*(fix.step for fix in self.fixes), *run]))
+
+    def add_if_harmless(self, step: Step) -> None:
+        size = self._replay([*(fix.step for fix in self.fixes), step])
+        if size.capacity.nodes == self.size.capacity.nodes and size.pending <= self.size.pending:
+            self._accept([step], size)
+        else:
+            self.refuted.append(step)
+
+    def alone(self, step: Step) -> Fix:
+        return Fix(step, self.baseline.beyond(self._replay([step])), self._effects_of(step), exact=True)
+
+    def _replay(self, steps: Sequence[Step]) -> Size:
+        patches = patches_of(cure for step in steps for cure in step.cures)
+        changed, self._effects = apply_with_effects(self._cluster, Changes(patches=patches))
+        return Size.of(changed, Rest(changed))
+
+    def _effects_of(self, step: Step) -> list[Effect]:
+        """In the last replay."""
+        about = {ref for cure in step.cures for ref in cure.workloads}
+        return [effect for effect in self._effects if effect.subject in about]
+
+    def _accept(self, steps: list[Step], size: Size) -> None:
+        freed, self.size = self.size.beyond(size), size
+        nodes = _shares(freed.nodes, [max(step.freed, 1) for step in steps])
+        weights = [abs(count) for count in nodes] if freed.nodes else [1] * len(steps)
+        for step, count, weight, cpu, memory in zip(
+            steps, nodes, weights, _shares(freed.millicores, weights), _shares(freed.memory, weights), strict=True
+        ):
+            price = None if freed.hourly_price is None else freed.hourly_price * weight / sum(weights)
+            self.fixes.append(
+                Fix(step, Capacity(count, cpu, memory, price), self._effects_of(step), exact=len(steps) == 1)
+            )
+
+
+def _shares(total: int, weights: list[int]) -> list[int]:
+    """Whole numbers in proportion, which add up to the total."""
+    whole = sum(weights)
+    marks = [round(total * reached / whole) for reached in accumulate(weights, initial=0)]
+    return [high - low for low, high in pairwise(marks)]

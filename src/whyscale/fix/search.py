@@ -1,0 +1,58 @@
+"""What the parts of the search share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from whyscale.explain.analysis import Analysis
+from whyscale.explain.focus import Focus
+from whyscale.fix.bench import Bench, bench_for
+from whyscale.kube.objects.meta import Ref
+from whyscale.paper.cures import Cure
+from whyscale.progress import Progress
+
+
+class Step(NamedTuple):
+    """Cures that go together, and what the bench made of them."""
+
+    cures: tuple[Cure, ...]
+    freed: int = 0
+
+
+class Search:
+    def __init__(self, analysis: Analysis, focus: Focus, namespace: str | None, progress: Progress) -> None:
+        self.analysis = analysis
+        self.cluster = analysis.cluster
+        self.focus = focus
+        self.bench: Bench = bench_for(analysis.cluster)
+        self.steps: list[Step] = []
+        self.cut_short = False
+        self._namespace = namespace
+        self._progress = progress
+        self._workloads = {pod.workload for pod in focus.pods}
+        if focus.is_about_nodes:
+            self._workloads = {pod.workload for name in focus.nodes for pod in self.cluster.pods_on[name]}
+
+    def is_about(self, workload: Ref) -> bool:
+        return workload in self._workloads if self.focus.subject else self._namespace in (None, workload.namespace)
+
+    def may_go_on(self, share: float = 1) -> bool:
+        """Whether less than this share of the work allowed is done."""
+        self._progress("Trying fixes", len(self.steps), None)
+        self.cut_short |= self.bench.spent >= share
+        return self.bench.spent < share
+
+    def gain(self, cures: Sequence[Cure]) -> int:
+        return self.bench.run(cures).gain
+
+    def keep(self, cures: Sequence[Cure]) -> None:
+        outcome = self.bench.run(cures, keep=True)
+        self.steps.append(Step(tuple(cures), outcome.freed))
+
+    def narrowest(self, cures: Sequence[Cure], gain: int) -> list[Cure]:
+        """Leaves out each cure, the riskiest first, that the others can do without."""
+        needed = list(cures)
+        for cure in sorted(cures, key=lambda cure: -cure.risk):
+            others = [other for other in needed if other is not cure]
+            if others and self.may_go_on() and (without := self.gain(others)) >= gain:
+                needed, gain = others, without
+        return needed

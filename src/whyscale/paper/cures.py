@@ -1,0 +1,117 @@
+"""A cure is one deliberate change, as patches, with the facts needed to tell of it."""
+
+from enum import Enum, IntEnum, StrEnum, auto
+from typing import Any, NamedTuple
+
+import msgspec
+
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.versions import Kubernetes
+from whyscale.kube.kinds import KINDS
+from whyscale.kube.objects.meta import Ref
+from whyscale.paper.changes import Patch, PatchType
+
+
+class Risk(IntEnum):
+    LOW = 1
+    MEDIUM = 2
+    HIGH = 3
+
+
+class Action(Enum):
+    """With what `Cure.names`, `before` and `after` hold."""
+
+    EVICT_VOLUMES = auto()
+    """The volumes."""
+    EVICT_DESPITE_VOLUMES = auto()
+    """The volumes, for an autoscaler too old to be told their names."""
+    EVICT_BARE_POD = auto()
+    DROP_OPT_OUT = auto()
+    DROP_HOST_PORTS = auto()
+    """The ports."""
+    RELAX_BUDGET = auto()
+    """The bound that it had."""
+    ADD_BUDGET = auto()
+    PREFER_APART = auto()
+    """The topology keys."""
+    PREFER_SPREAD = auto()
+    """The topology keys."""
+    LOWER_MINIMUM = auto()
+    """minReplicas."""
+    CUT_REQUEST = auto()
+    """The resource, and what each pod requests of it."""
+    LOWER_TARGET = auto()
+    """The resource, and the target in percent."""
+    NARROW_TOLERANCE = auto()
+    """The new tolerance."""
+    ADD_REQUEST = auto()
+    """The resource, the container and the amount."""
+    CORRECT_TARGET = auto()
+    """The target."""
+
+
+class Basis(NamedTuple):
+    """What a new request rests on."""
+
+    used: int
+    """By one pod."""
+    history_seconds: float
+    """Zero for a single sample."""
+    targets: tuple[tuple[int, int], ...] = ()
+    """The HPA's utilization targets, before and after."""
+    loses_guarantee: bool = False
+
+
+class Cure(msgspec.Struct, frozen=True, eq=False, kw_only=True):
+    """Compared by identity."""
+
+    code: str
+    action: Action
+    risk: Risk
+    subject: Ref
+    """The object that is changed."""
+    workloads: tuple[Ref, ...]
+    """Those whose pods it is for."""
+    patches: tuple[Patch, ...]
+    names: tuple[str, ...] = ()
+    before: int = 0
+    after: int = 0
+    basis: Basis | None = None
+
+
+class Obstacle(StrEnum):
+    """Why no patch is offered."""
+
+    ADD_ON = "add-on"
+    JOB = "job"
+    BARE_POD = "bare-pod"
+    NO_TEMPLATE = "no-template"
+    INJECTED = "injected"
+    HOST_NETWORK = "host-network"
+    NOT_ROLLED_OUT = "not-rolled-out"
+    UNHEALTHY = "unhealthy"
+    CLEARS_ITSELF = "clears-itself"
+    BUDGETS_UNKNOWN = "budgets-unknown"
+    NO_PATCH = "no-patch"
+    SILENCED = "silenced"
+    FREES_NOTHING = "frees-nothing"
+
+
+class Withheld(NamedTuple):
+    code: str
+    subject: Ref
+    obstacle: Obstacle
+
+
+def patch_of(cluster: Cluster, ref: Ref, form: PatchType, body: dict[str, Any] | list[dict[str, Any]]) -> Patch:
+    """In a version that this cluster serves, whichever one the object was read in."""
+    version, kubernetes = KINDS[ref.kind].api_versions[0], cluster.settings.kubernetes
+    if ref.kind == "HorizontalPodAutoscaler" and kubernetes not in Kubernetes.HPA_V2:
+        version = "autoscaling/v2beta2"
+    if ref.kind == "PodDisruptionBudget" and kubernetes not in Kubernetes.BUDGET_V1:
+        version = "policy/v1beta1"
+    return Patch(api_version=version, kind=ref.kind, namespace=ref.namespace, name=ref.name, type=form, patch=body)
+
+
+def in_template(**parts: dict[str, Any]) -> dict[str, Any]:
+    return {"spec": {"template": parts}}

@@ -1,0 +1,29 @@
+"""What the controllers do about a change on paper, in words."""
+
+from whyscale.paper.changes import Effect, Happening
+from whyscale.render.words import called, count
+
+
+def effect_text(effect: Effect) -> str:
+    what, subject, before, after = effect
+    name = called(subject)
+    match what:
+        case Happening.RESCALED:
+            return f"{name} goes from {before:,} to {count(after, 'replica')}."
+        case Happening.HPA_OVERRULES:
+            bound = "minReplicas" if after > before else "maxReplicas"
+            return f"{name} cannot stay at {count(before, 'replica')}: its HPA's {bound} makes that {after:,} at once."
+        case Happening.HPA_WOULD_UNDO:
+            return f"{name} stays at {before:,} only if its load changes: today its HPA would make that {after:,}."
+        case Happening.HPA_UNKNOWN:
+            return f"How the HPA of {name} reacts cannot be told from the input, so only its bounds are applied."
+        case Happening.RESTARTED:
+            return f"{name} restarts {count(after, 'pod')}."
+        case Happening.NEEDS_SURGE_ROOM:
+            return f"No node has room for the extra pod in the rollout of {name}: it waits until a node is added."
+        case Happening.NOT_ROLLED_OUT:
+            return f"The new template of {name} does not reach all its running pods."
+        case Happening.LOST_FOR_GOOD:
+            return f"{name} is lost for good, since it has no controller."
+        case Happening.NO_EFFECT:
+            return f"The change to {name} alters nothing that decides scaling."

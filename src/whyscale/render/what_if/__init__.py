@@ -1,0 +1,1 @@
+"""What `what-if` says."""
