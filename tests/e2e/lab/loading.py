@@ -23,7 +23,8 @@ def create_all(api, objects):
 
 
 def _tier(found):
-    return found["kind"] not in _FIRST, found["kind"] == "Pod", bool(found["metadata"].get("ownerReferences"))
+    kind = found["kind"]
+    return kind != "Namespace", kind not in _FIRST, kind == "Pod", bool(found["metadata"].get("ownerReferences"))
 
 
 def _create(api, found, uids):
