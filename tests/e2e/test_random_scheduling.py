@@ -57,8 +57,8 @@ def test_the_same_nodes_pass_and_the_others_fail_for_the_same_reasons(lab):
     for seed in batches(500, PODS_IN_A_CLUSTER):
         real, suspects = compare(lab, seed)
         if suspects:
+            print(*(f"Asking again about {seed} {name}{both}" for name, both in suspects.items()), sep="\n")
             confirmed = compare(lab, seed)[1]
-            print(f"{seed}: asked again about {len(suspects)} pods")
             differences += [f"{seed} {name}{confirmed[name]}" for name in confirmed if name in suspects]
         for fits, said in real.values():
             reached["some node fits" if fits else "no node fits"] += 1
