@@ -19,6 +19,7 @@ lint: $(VENV)/.dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
+# Also needs chromium and promtool on PATH; .ci/run shows how to get them on Debian.
 e2e: $(VENV)/.dev-installed $(WHYSCALE_E2E_BIN)/kube-apiserver
 	$(BIN)/pytest -q tests/e2e
 

@@ -52,6 +52,7 @@ class Whyscale(click.Group):
         simulate.simulate,
         logs.logs,
         snapshot.snapshot,
+        serve.serve,
         demo.demo,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from whyscale.cli.options import Input, all_option, input_options, output_option
+from whyscale.cli.options import Input, all_option, input_options, output_option, seconds
 from whyscale.cli.output import emit, progress_line
 from whyscale.errors import ClusterError, UsageError
 
@@ -28,14 +28,6 @@ def _share(text: str) -> float:
     return number / 100 if text.endswith("%") or number >= 1 else number
 
 
-def _seconds(text: str) -> float:
-    from whyscale.kube.times import duration_seconds
-
-    if (seconds := float(text) if text.isdecimal() else duration_seconds(text)) <= 0:
-        raise ValueError("it must be longer than zero")
-    return seconds
-
-
 @click.command(
     short_help="Which nodes can be emptied, and in which order?",
     epilog="""\b
@@ -53,7 +45,7 @@ Examples:
 @click.option("--with-fixes", is_flag=True, help="Plan as if the changes that unpin pods had been made.")
 @click.option("--apply", is_flag=True, help="Show the plan, ask, then cordon and evict.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask.")
-@click.option("--timeout", type=_seconds, default="10m", metavar="DURATION", help="For each wait. Default: 10m.")
+@click.option("--timeout", type=seconds, default="10m", metavar="DURATION", help="For each wait. Default: 10m.")
 @click.option("--undo", is_flag=True, help="Uncordon every node that --apply left cordoned.")
 @all_option
 @output_option()

@@ -95,6 +95,15 @@ def output_option(*more_formats: str) -> Callable[[Command], Command]:
     return click.option("-o", "--output", type=formats, default="text", help="Default: text.")
 
 
+def seconds(text: str) -> float:
+    """The type of a flag that takes a Go duration, or bare seconds."""
+    from whyscale.kube.times import duration_seconds
+
+    if (length := float(text) if text.isdecimal() else duration_seconds(text)) <= 0:
+        raise ValueError("it must be longer than zero")
+    return length
+
+
 def fail_on_option(default: str | None = None) -> Callable[[Command], Command]:
     return click.option(
         "--fail-on",

@@ -16,13 +16,16 @@ from whyscale.render.screen import Screen, printable
 
 if TYPE_CHECKING:
     from whyscale.render.data import Document
+    from whyscale.render.html.page import Page
 
 _WIDEST = 110
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 
 
-def emit(document: "Document", output: str, draw: Callable[[Screen], None]) -> None:
-    """`draw` makes the text form, which Markdown follows."""
+def emit(
+    document: "Document", output: str, draw: Callable[[Screen], None], page: Callable[[], "Page"] | None = None
+) -> None:
+    """`draw` makes the text form, which Markdown follows. A command that offers HTML gives `page`."""
     from whyscale.render.data import json_chunks, yaml_chunks
 
     if output == "text":
@@ -33,6 +36,10 @@ def emit(document: "Document", output: str, draw: Callable[[Screen], None]) -> N
         from whyscale.render.markdown import markdown
 
         write(markdown(draw))
+    elif output == "html" and page:
+        from whyscale.render.html.page import html
+
+        write(html(page()))
     else:
         write(json_chunks(document) if output == "json" else yaml_chunks(document))
 

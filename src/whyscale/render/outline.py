@@ -1,9 +1,10 @@
 """A screen that keeps a report's structure instead of laying it out, so that Markdown and HTML share its sentences."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from whyscale.render.screen import Screen, Style, Styled, Text, printable
+from whyscale.render.screen import Bar, Screen, Style, Styled, Text, printable
 
 _BULLETS = ("-", "·", "*", "→")
 
@@ -24,7 +25,11 @@ class Paragraph(NamedTuple):
 class Listing(NamedTuple):
     """Lines whose layout matters: commands, patches, plots."""
 
-    lines: list[list[Styled]]
+    lines: list[str]
+
+    @property
+    def text(self) -> str:
+        return textwrap.dedent("\n".join(self.lines))
 
 
 class Table(NamedTuple):
@@ -57,7 +62,7 @@ class Outline(Screen):
         if not (self._in_listing and isinstance(listing := self.blocks[-1], Listing)):
             listing = Listing([])
             self._add(listing)
-        listing.lines.append([Styled(" " * indent, Style.PLAIN), *pieces])
+        listing.lines.append((" " * indent + "".join(piece.text for piece in pieces)).rstrip())
         self._open_items, self._in_listing = [], True
 
     def say(self, text: str, style: Style = Style.PLAIN, *, indent: int = 0, lead: str = "") -> None:
@@ -89,6 +94,11 @@ class Outline(Screen):
         self._in_listing = False
 
 
+def outline_of(draw: Callable[[Screen], None]) -> list[Block]:
+    draw(outline := Outline())
+    return outline.blocks
+
+
 def _piece(part: Text) -> Styled:
     text, style = part if isinstance(part, Styled) else (part, Style.PLAIN)
-    return Styled(printable(text), style)
+    return Styled(text if isinstance(text, Bar) else printable(text), style)

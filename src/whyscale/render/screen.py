@@ -32,18 +32,23 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def bar(requested: float, used: float | None, width: int = 10) -> str:
+class Bar(str):
+    """Keeps its figures, for a page that can draw them better."""
+
+    requested: float
+    used: float | None
+
+
+def bar(requested: float, used: float | None, width: int = 10) -> Bar:
     """Solid for what is used, shaded for the rest of what is requested."""
 
     def cells(share: float) -> int:
         return min(width, max(round(share * width), share > 0))
 
     solid = cells(used or 0)
-    return ("█" * solid + "░" * (cells(requested) - solid)).ljust(width, "·")
-
-
-def is_bar(text: str) -> bool:
-    return len(text) > 1 and not text.strip("█░·")
+    drawn = Bar(("█" * solid + "░" * (cells(requested) - solid)).ljust(width, "·"))
+    drawn.requested, drawn.used = requested, used
+    return drawn
 
 
 class Screen:

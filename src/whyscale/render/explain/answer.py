@@ -32,6 +32,11 @@ def _cluster_autoscaler_name(settings: Settings) -> str:
     return _PROFILES.get(autoscaler.profile, f"Cluster Autoscaler {autoscaler.version}")
 
 
+def presence_of(analysis: Analysis) -> str:
+    """Of any node autoscaler."""
+    return "found" if analysis.karpenter else analysis.cluster.settings.autoscaler.presence
+
+
 def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
     cluster, forecast = analysis.cluster, analysis.forecast
     if not nodes:
@@ -46,7 +51,7 @@ def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
         return f"{running}. None can be judged, because the input does not hold all the pods."
     if analysis.karpenter and not analysis.karpenter.fleet.knows_pools:
         return f"{running}. What Karpenter will do cannot be told without its NodePools."
-    presence = "found" if analysis.karpenter else cluster.settings.autoscaler.presence
+    presence = presence_of(analysis)
     will, caution = "will", ""
     if presence != "found":
         will, supposed = "would", _PROFILES.get(cluster.settings.autoscaler.profile, "Cluster Autoscaler")

@@ -14,7 +14,14 @@ from whyscale.explain.karpenter import has_cluster_autoscaler, node_pools
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.kube.times import rfc3339
 from whyscale.render.explain import document as doc
-from whyscale.render.explain.answer import autoscaler_name, cause_note, cause_title, cluster_answer, states_text
+from whyscale.render.explain.answer import (
+    autoscaler_name,
+    cause_note,
+    cause_title,
+    cluster_answer,
+    presence_of,
+    states_text,
+)
 from whyscale.render.explain.assumptions import assumptions, setting_reports
 from whyscale.render.explain.gaps import gap_reports
 from whyscale.render.explain.hpas import hpa_report
@@ -45,7 +52,9 @@ def explanation(analysis: Analysis, findings: list[Finding], focus: Focus) -> do
         answer=_subject_answer(focus, nodes, hpas, scaled, pending) or cluster_answer(analysis, every_node),
         causes=causes,
         findings=finding_reports,
-        forecast=doc.ForecastReport(nodes_now=len(every_node), nodes_after=nodes_after),
+        forecast=doc.ForecastReport(
+            nodes_now=len(every_node), nodes_after=nodes_after, hypothetical=presence_of(analysis) != "found"
+        ),
         scale_up=dict(sorted((analysis.scale_up.added | (karpenter.scale_up if karpenter else {})).items())),
         nodes=nodes,
         hpas=hpas,

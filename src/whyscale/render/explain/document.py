@@ -139,6 +139,8 @@ class ForecastReport(Part, frozen=True, kw_only=True):
     nodes_now: int
     nodes_after: int | None
     """Once the autoscaler has done all that it will do. Null when the input does not hold all the pods."""
+    hypothetical: bool
+    """No node autoscaler was found, so this is what one would do."""
 
 
 class CauseReport(Part, frozen=True, kw_only=True):

@@ -1,16 +1,14 @@
 """Any text report as GitHub Flavored Markdown, for a ticket or a pull request."""
 
-import textwrap
 from collections.abc import Callable, Iterable
 
 from whyscale.render.markdown.escaping import code, fence, inline, paragraph
-from whyscale.render.outline import Block, Heading, Listing, Outline, Paragraph, Table
-from whyscale.render.screen import Screen, Style, Styled, is_bar
+from whyscale.render.outline import Block, Heading, Listing, Paragraph, Table, outline_of
+from whyscale.render.screen import Bar, Screen, Style, Styled
 
 
 def markdown(draw: Callable[[Screen], None]) -> str:
-    draw(outline := Outline())
-    return "\n\n".join(map(_block, outline.blocks)) + "\n"
+    return "\n\n".join(map(_block, outline_of(draw))) + "\n"
 
 
 def _block(block: Block) -> str:
@@ -21,8 +19,7 @@ def _block(block: Block) -> str:
             words = f"**{inline(text)}**" if style is Style.BOLD else paragraph(text)
             mark = {"": "", "*": r"- \* ", "→": "- → "}.get(bullet, "- ")
             return "  " * depth + mark + words
-        case Listing(lines):
-            text = textwrap.dedent("\n".join("".join(piece.text for piece in line).rstrip() for line in lines))
+        case Listing(text=text):
             return f"{fence(text, 3)}\n{text}\n{fence(text, 3)}"
         case Table(header, rows, right):
             columns = range(len(rows[0]))
@@ -32,7 +29,7 @@ def _block(block: Block) -> str:
 
 
 def _cell(cell: Styled) -> str:
-    return code(cell.text) if is_bar(cell.text) else inline(cell.text)
+    return code(cell.text) if isinstance(cell.text, Bar) else inline(cell.text)
 
 
 def _row(cells: Iterable[str]) -> str:
