@@ -16,7 +16,7 @@ from whyscale.cluster.usage import Usage
 from whyscale.cluster.workloads import Workloads
 from whyscale.kube.inventory import Inventory
 from whyscale.kube.label_index import LabelIndex
-from whyscale.kube.names import NAMESPACE_NAME, POD_TEMPLATE_HASH
+from whyscale.kube.names import NAMESPACE_NAME, PAPER_HASH, POD_TEMPLATE_HASH
 from whyscale.kube.objects.autoscaling import Hpa
 from whyscale.kube.objects.meta import Condition, Metadata, OwnerReference, Ref
 from whyscale.kube.objects.nodes import NodeObject
@@ -109,7 +109,7 @@ class Cluster:
         A Deployment stands in for its own ReplicaSet. What webhooks inject cannot be known from a template.
         """
         template, namespace, time = workload.template, workload.metadata.namespace, datetime.fromtimestamp(at, UTC)
-        labels = template.metadata.labels | ({POD_TEMPLATE_HASH: "new"} if workload.kind == "Deployment" else {})
+        labels = template.metadata.labels | ({POD_TEMPLATE_HASH: PAPER_HASH} if workload.kind == "Deployment" else {})
         owner = OwnerReference(workload.kind, workload.metadata.name, workload.api_version, controller=True)
         source = PodObject(
             api_version="v1",

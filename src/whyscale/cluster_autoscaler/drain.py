@@ -16,7 +16,7 @@ from whyscale.cluster.shape import Shape
 from whyscale.cluster.versions import ClusterAutoscaler
 from whyscale.cluster_autoscaler.blockers import Blocker
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
-from whyscale.kube.names import SAFE_TO_EVICT, SAFE_TO_EVICT_LOCAL_VOLUMES
+from whyscale.kube.names import PAPER_HASH, POD_TEMPLATE_HASH, SAFE_TO_EVICT, SAFE_TO_EVICT_LOCAL_VOLUMES
 from whyscale.kube.objects.meta import Ref, api_group
 from whyscale.kube.objects.pods import Volume
 from whyscale.kube.version import Version
@@ -107,7 +107,8 @@ def replica_count(pod: Pod, drain: DrainRules) -> Opinion:
     ref = Ref(owner.kind, pod.namespace, owner.name)
     controller = drain.cluster.workloads.get(ref)
     if controller is None:
-        return Block(PodReason.CONTROLLER_NOT_FOUND, (str(ref),)) if drain.cluster.knows(owner.kind) else None
+        is_gone = drain.cluster.knows(owner.kind) and pod.shape.labels.get(POD_TEMPLATE_HASH) != PAPER_HASH
+        return Block(PodReason.CONTROLLER_NOT_FOUND, (str(ref),)) if is_gone else None
     if owner.kind in ("ReplicaSet", "ReplicationController") and controller.replicas < drain.flags.min_replica_count:
         return Block(PodReason.MIN_REPLICAS, (str(ref),), controller.replicas, drain.flags.min_replica_count)
     return None

@@ -11,6 +11,7 @@ from whyscale.explain.findings.silencing import silences
 from whyscale.fix.sizes import Sizing, quantity, requests_patch
 from whyscale.hpa import HpaJudge
 from whyscale.hpa.verdict import Fault, HpaVerdict, Why
+from whyscale.kube.objects.autoscaling import Hpa
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU, MEMORY, milli
 from whyscale.paper.changes import Patch
@@ -20,7 +21,7 @@ from whyscale.paper.ownership import is_add_on
 from whyscale.paper.patching import patched
 from whyscale.paper.rollout import rolls_out
 
-_SECTIONS = {"Resource": "resource", "ContainerResource": "containerResource"}
+SECTIONS = {"Resource": "resource", "ContainerResource": "containerResource"}
 
 
 def may_patch(cluster: Cluster, verdict: HpaVerdict) -> bool:
@@ -33,7 +34,7 @@ def targets_patch(cluster: Cluster, verdict: HpaVerdict, targets: dict[int, int]
     operations: list[dict[str, Any]] = []
     for position, target in targets.items():
         metric = verdict.metrics[position].spec
-        at = f"/spec/metrics/{position}/{_SECTIONS[metric.type]}"
+        at = f"/spec/metrics/{position}/{SECTIONS[metric.type]}"
         operations += [
             {"op": "test", "path": f"{at}/name", "value": metric.name},
             {"op": "test", "path": f"{at}/target/averageUtilization", "value": metric.target},
@@ -72,7 +73,8 @@ def past_tolerance(cluster: Cluster, verdict: HpaVerdict) -> Iterator[Cure]:
     for digits in (2, 3) if judge.controller.reads_tolerance_field else ():
         tolerance = f"{math.floor((ratio - 1) * 10**digits - 1e-6) / 10**digits:g}"
         patch = patch_of(cluster, verdict.ref, "merge", {"spec": {"behavior": {"scaleUp": {"tolerance": tolerance}}}})
-        narrower = replace(verdict.hpa, spec=patched(verdict.hpa, patch).spec)  # type: ignore[attr-defined]
+        narrower = patched(verdict.hpa, patch)
+        assert isinstance(narrower, Hpa)
         if float(tolerance) > 0 and judge.what_if(narrower).why is Why.SCALES_UP:
             yield _cure(verdict, "hpa-tolerance", Action.NARROW_TOLERANCE, patch, names=(tolerance,))
             return

@@ -7,9 +7,9 @@ from whyscale.explain.findings.finding import Finding
 from whyscale.explain.findings.hpa_holds import HpaTolerance
 from whyscale.explain.focus import Focus
 from whyscale.fix import hpas
-from whyscale.fix.minimums import lower_minimums
 from whyscale.fix.pins import Pins
 from whyscale.fix.proof import Fix, Proof, Size
+from whyscale.fix.replicas import fewer_replicas
 from whyscale.fix.rightsizing import RightSizing
 from whyscale.fix.search import Search, Step
 from whyscale.fix.sizes import Sizing
@@ -43,8 +43,8 @@ def plan_fixes(
     search = Search(analysis, focus, namespace, progress)
     cluster, bench = search.cluster, search.bench
     proof = Proof(cluster, Size.of(cluster, bench.rest))
-    minimums = [cure for cure in lower_minimums(cluster, findings) if search.is_about(cure.workloads[0])]
-    helpful = _helpful_alone(search, minimums)
+    fewer = [cure for cure in fewer_replicas(cluster, findings) if search.is_about(cure.workloads[0])]
+    helpful = _helpful_alone(search, fewer)
 
     pins, right_sizing = Pins(search, findings), RightSizing(search, sizing)
     for risk in Risk:

@@ -7,7 +7,7 @@ from whyscale.explain.analysis import Analysis
 from whyscale.explain.focus import Focus
 from whyscale.fix.bench import Bench, bench_for
 from whyscale.kube.objects.meta import Ref
-from whyscale.paper.cures import Cure
+from whyscale.paper.cures import Action, Cure
 from whyscale.progress import Progress
 
 
@@ -53,6 +53,8 @@ class Search:
         needed = list(cures)
         for cure in sorted(cures, key=lambda cure: -cure.risk):
             others = [other for other in needed if other is not cure]
+            if cure.action is Action.DROP_OPT_OUT and any(o.action is Action.EVICT_DESPITE_VOLUMES for o in others):
+                continue  # That one overwrites the same annotation, and the risk of doing so must still be told.
             if others and self.may_go_on() and (without := self.gain(others)) >= gain:
                 needed, gain = others, without
         return needed

@@ -6,7 +6,7 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.history import Use
 from whyscale.fix.hpas import may_patch, targets_patch
 from whyscale.fix.sizes import UNIT, Sizing, requests_patch
-from whyscale.hpa.verdict import HpaVerdict
+from whyscale.hpa.verdict import HpaVerdict, MetricSpec
 from whyscale.kube.objects.workloads import Workload
 from whyscale.kube.quantity import MEMORY, resources
 from whyscale.paper.cures import Action, Basis, Cure, Risk
@@ -77,14 +77,14 @@ class Surplus(NamedTuple):
         return Risk.HIGH if self.resource == MEMORY else Risk.MEDIUM
 
     @property
-    def reading(self) -> list[int]:
-        """The positions of the HPA's metrics that are measured against these requests."""
-        return [
-            position
+    def reading(self) -> dict[int, MetricSpec]:
+        """The HPA's metrics that are measured against these requests, by position."""
+        return {
+            position: metric.spec
             for position, metric in enumerate(self.hpa.metrics if self.hpa else ())
             if (metric.spec.name, metric.spec.target_type) == (self.resource, "Utilization")
             and metric.spec.container in ("", *self.spans)
-        ]
+        }
 
     def cut(self, cluster: Cluster, units: int) -> Cure:
         """Each container gives in proportion to what it has to spare. The HPA's target keeps its absolute value."""
@@ -97,8 +97,7 @@ class Surplus(NamedTuple):
             sizes |= {name: -(-span.request // unit) * unit - share * unit} if share else {}
         old, new = self.requests, self.requests | sizes
         targets, moves = {}, []
-        for position in self.reading if self.hpa else ():
-            metric = self.hpa.metrics[position].spec  # type: ignore[union-attr]
+        for position, metric in self.reading.items():
             was, now = (of[metric.container] if metric.container else sum(of.values()) for of in (old, new))
             if (target := round(metric.target * was / now)) != metric.target:
                 targets[position] = target

@@ -1,7 +1,7 @@
 """From a cluster and changes to the cluster that follows."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,11 +11,11 @@ from whyscale.cluster.pod import Pod
 from whyscale.kube.inventory import Inventory
 from whyscale.kube.kinds import KINDS
 from whyscale.kube.objects.autoscaling import Hpa
-from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.meta import LabelSelector, OwnerReference, Ref
 from whyscale.kube.objects.metrics import MetricValue
 from whyscale.kube.objects.pods import PodObject
 from whyscale.kube.objects.policy import BudgetStatus, PodDisruptionBudget
-from whyscale.kube.objects.workloads import Workload
+from whyscale.kube.objects.workloads import Workload, WorkloadMetadata, WorkloadSpec
 from whyscale.paper.changes import Changes, Effect, Happening
 from whyscale.paper.controllers import Controllers
 from whyscale.paper.hpas import shared_samples, with_new_status
@@ -83,10 +83,9 @@ def _retry(controllers: Controllers, also: set[Ref]) -> None:
 def _written(controllers: Controllers) -> Inventory:
     cluster, placement = controllers.cluster, controllers.placement
     inventory = cluster.inventory.copy()
-    for found in controllers.objects.values():
-        was = cluster.inventory.get(found.ref)
-        stale = isinstance(found, PodDisruptionBudget) and found != was
-        inventory.put(replace(found, status=BudgetStatus()) if stale else found)
+    for changed in controllers.objects.values():
+        stale = isinstance(changed, PodDisruptionBudget) and changed != cluster.inventory.get(changed.ref)
+        inventory.put(replace(changed, status=BudgetStatus()) if stale else changed)
     custom: dict[str, list[MetricValue]] = defaultdict(list)
     for value in cluster.usage.custom:
         if (about := value.described_object).kind == "Pod":
@@ -100,44 +99,48 @@ def _written(controllers: Controllers) -> Inventory:
         for pod in pods:
             at = placement.node_of.get(pod)
             inventory.put(as_stored(cluster, pod, None if at is None else placement.table.nodes[at].name))
-        if (len(before), sum(bool(pod.node) for pod in before)) != (len(pods), len(running)) or _relabelled(
-            before, pods
+        resized = (len(before), sum(bool(pod.node) for pod in before)) != (len(pods), len(running))
+        covering = [
+            {budget.ref for pod in side for budget in cluster.budgets.covering(pod.shape)} for side in (before, pods)
+        ]
+        _forget_allowances(inventory, covering[0] | covering[1] if resized else covering[0] ^ covering[1])
+        if resized and workload.kind != "DaemonSet":
+            for sample in shared_samples(cluster, before, running, [v for pod in before for v in custom[pod.key]]):
+                inventory.put(sample)
+        if isinstance(found := controllers.get(workload), Workload) and found.kind == "Deployment":
+            for replica_set in _replica_sets(cluster, found, before, pods):
+                inventory.put(replica_set)
+        if (ref := controllers.hpa_of.get(workload)) and (
+            workload in controllers.objects or ref in controllers.objects
         ):
-            _forget_allowances(cluster, inventory, [*before, *pods])
-            if workload.kind != "DaemonSet":
-                for sample in shared_samples(cluster, before, running, [v for p in before for v in custom[p.key]]):
-                    inventory.put(sample)
-        _update_scalers(controllers, inventory, workload, before, pods)
+            old, new = cluster.inventory.get(ref), controllers.get(ref)
+            if isinstance(old, Hpa) and isinstance(new, Hpa):
+                inventory.put(with_new_status(controllers.judge.controller, old, new, before, pods))
     return inventory
 
 
-def _relabelled(before: Sequence[Pod], after: Sequence[Pod]) -> bool:
-    labels = {pod.key: pod.shape.labels for pod in before}
-    return any(labels.get(pod.key) != pod.shape.labels for pod in after)
-
-
-def _forget_allowances(cluster: Cluster, inventory: Inventory, pods: Sequence[Pod]) -> None:
+def _forget_allowances(inventory: Inventory, budgets: set[Ref]) -> None:
     """A budget without a status has its allowance worked out from its pods."""
-    for ref in {budget.ref for shape in {pod.shape for pod in pods} for budget in cluster.budgets.covering(shape)}:
-        if budget := inventory.get(ref):
-            inventory.put(replace(budget, status=BudgetStatus()))
+    for budget in filter(None, map(inventory.get, budgets)):
+        inventory.put(replace(budget, status=BudgetStatus()))
 
 
-def _update_scalers(
-    controllers: Controllers, inventory: Inventory, workload: Ref, before: Sequence[Pod], after: Sequence[Pod]
-) -> None:
-    """A Deployment's ReplicaSet and HPA follow its pods."""
-    cluster = controllers.cluster
-    if workload.kind == "Deployment" and len(before) != len(after):
-        owners = [pod.shape.controller for pod in after]
-        for owner in {pod.shape.controller for pod in before}:
-            if (
-                owner
-                and owner.kind == "ReplicaSet"
-                and (found := cluster.workloads.of_owner(owner, workload.namespace))
-            ):
-                inventory.put(replace(found, spec=replace(found.spec, replicas=owners.count(owner))))
-    if (ref := controllers.hpa_of.get(workload)) and (workload in controllers.objects or ref in controllers.objects):
-        old, new = cluster.inventory.get(ref), controllers.get(ref)
-        if isinstance(old, Hpa) and isinstance(new, Hpa):
-            inventory.put(with_new_status(controllers.judge.controller, old, new, before, after))
+def _replica_sets(
+    cluster: Cluster, deployment: Workload, before: Sequence[Pod], after: Sequence[Pod]
+) -> Iterator[Workload]:
+    """Those whose pods have changed, and the one that a rollout makes."""
+    namespace, models = deployment.metadata.namespace, {pod.shape.controller: pod for pod in (*before, *after)}
+    had, has = (Counter(pod.shape.controller for pod in side) for side in (before, after))
+    for owner, pod in models.items():
+        if not owner or owner.kind != "ReplicaSet" or had[owner] == has[owner] or not cluster.knows(owner.kind):
+            continue
+        if found := cluster.workloads.of_owner(owner, namespace):
+            yield replace(found, spec=replace(found.spec, replicas=has[owner]))
+        elif has[owner] and not had[owner]:
+            parent = OwnerReference(deployment.kind, deployment.metadata.name, deployment.api_version, controller=True)
+            yield Workload(
+                api_version=owner.api_version,
+                kind=owner.kind,
+                metadata=WorkloadMetadata(name=owner.name, namespace=namespace, owner_references=(parent,)),
+                spec=WorkloadSpec(has[owner], selector=LabelSelector(pod.shape.labels), template=deployment.template),
+            )

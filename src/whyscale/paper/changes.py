@@ -44,6 +44,7 @@ class Happening(StrEnum):
     """`before` replicas were asked for, and the HPA's bounds make that `after`."""
     HPA_WOULD_UNDO = "hpa-would-undo"
     """`before` replicas were asked for, and under today's load the HPA would return to `after`."""
+    HPA_FLAPS = "hpa-flaps"
     HPA_UNKNOWN = "hpa-unknown"
     RESTARTED = "restarted"
     """`after` pods were replaced."""

@@ -18,7 +18,7 @@ from whyscale.paper.changes import Effect, Happening, Patch
 from whyscale.paper.daemons import nodes_suiting, sync_daemons
 from whyscale.paper.hpas import requests_read, target_ref
 from whyscale.paper.patching import no_such_object, patched
-from whyscale.paper.replicas import Revision, replica, settled
+from whyscale.paper.replicas import Revision, replica, same_template, settled
 from whyscale.paper.rollout import is_held_back, pace_of, roll, rolls_out, schedule, take_off
 from whyscale.paper.scale_in import deletion_order
 from whyscale.scheduler.placement import Placement
@@ -97,7 +97,7 @@ class Controllers:
         ref, placement = new.ref, self.placement
         pods, effects = self.pods(ref), []
         successors = dict(zip(pods, pods, strict=True))
-        revision = Revision(self.cluster, old, new) if old and old.template != new.template else None
+        revision = Revision(self.cluster, old, new) if old and not same_template(old, new) else None
         if revision and rolls_out(new):
             successors |= {pod: revision.of(pod) for pod in pods if not is_held_back(new, pod)}
         if revision and any(pod is successor for pod, successor in successors.items()):
@@ -108,9 +108,9 @@ class Controllers:
         else:
             wanted = self._wanted(old, new, list(successors.values()), effects)
             pods = self._replace(new, successors, wanted, effects)
-            model = (
-                revision.of(pods[-1]) if pods and revision and pods[-1] in successors else next(reversed(pods), None)
-            )
+            model = next(reversed(pods), None)
+            if model in successors and model and revision and not new.spec.paused:
+                model = revision.of(model)
             pods += self._add(new, pods, wanted - len(pods), model)
         if restarted := len(set(pods) & (set(successors.values()) - successors.keys())):
             effects.append(Effect(Happening.RESTARTED, ref, after=restarted))
@@ -153,9 +153,12 @@ class Controllers:
             return bounded
         if hpa is original and not requests:
             return asked
-        if (settles := self.judge.what_if(hpa, requests).settles_at) is None:
-            effects.append(Effect(Happening.HPA_UNKNOWN, ref))
-            return bounded
+        verdict = self.judge.what_if(hpa, requests)
+        if (settles := verdict.settles_at) is None:
+            known = all(metric.proposal and metric.spec.target_type != "Value" for metric in verdict.metrics)
+            flaps = verdict.desired if known else None
+            effects.append(Effect(Happening.HPA_FLAPS if flaps else Happening.HPA_UNKNOWN, ref))
+            return flaps or bounded
         return bounded if isinstance(original, Hpa) and settles == self.judge.what_if(original).settles_at else settles
 
     def _replace(self, new: Workload, successors: dict[Pod, Pod], wanted: int, effects: list[Effect]) -> list[Pod]:

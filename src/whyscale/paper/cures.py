@@ -38,6 +38,7 @@ class Action(Enum):
     """The topology keys."""
     LOWER_MINIMUM = auto()
     """minReplicas."""
+    DROP_MEMORY_METRIC = auto()
     CUT_REQUEST = auto()
     """The resource, and what each pod requests of it."""
     LOWER_TARGET = auto()
@@ -92,6 +93,7 @@ class Obstacle(StrEnum):
     UNHEALTHY = "unhealthy"
     CLEARS_ITSELF = "clears-itself"
     BUDGETS_UNKNOWN = "budgets-unknown"
+    SEVERAL_BUDGETS = "several-budgets"
     NO_PATCH = "no-patch"
     SILENCED = "silenced"
     FREES_NOTHING = "frees-nothing"

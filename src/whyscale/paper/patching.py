@@ -19,6 +19,7 @@ from whyscale.kube.selectors import compile_selector, matches
 from whyscale.paper.changes import Patch
 from whyscale.paper.fields import check_spelling, is_list, type_at
 from whyscale.paper.merging import merged
+from whyscale.paper.replicas import same_template
 
 _HPA = "HorizontalPodAutoscaler"
 _KEPT_BY_THE_SERVER = ("uid", "creationTimestamp", "ownerReferences")
@@ -150,7 +151,7 @@ def _validate_workload(before: Workload | None, after: Workload) -> None:
                     f"container {container.name!r} would request more {resource} than its limit of {limit}"
                 )
     if after.kind == "Job":
-        if before and before.template.spec != template.spec:
+        if before and not same_template(before, after):
             raise ValueError("a Job's template is immutable; change its CronJob, or give the new Job another name")
     elif before and before.spec.selector != selector and after.kind != "ReplicationController":
         raise ValueError("its selector is immutable")

@@ -108,6 +108,8 @@ class Unpinner:
             if reason in blocks:
                 cure = self._lift(ref, pods, reason, blocks[reason])
                 yield cure if isinstance(cure, Cure) else Withheld(code, ref, cure)
+        if any(cluster.budgets.eviction_refusal(pod) is EvictionRefusal.SEVERAL_BUDGETS for pod in pods):
+            yield Withheld("pod-under-two-pdbs", ref, Obstacle.SEVERAL_BUDGETS)
         for budget in spent:
             if budget not in self._budgets:
                 self._budgets[budget] = self._relaxed(budget)

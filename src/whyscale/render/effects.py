@@ -15,6 +15,8 @@ def effect_text(effect: Effect) -> str:
             return f"{name} cannot stay at {count(before, 'replica')}: its HPA's {bound} makes that {after:,} at once."
         case Happening.HPA_WOULD_UNDO:
             return f"{name} stays at {before:,} only if its load changes: today its HPA would make that {after:,}."
+        case Happening.HPA_FLAPS:
+            return f"Under today's total load the HPA of {name} would not settle, but go back and forth."
         case Happening.HPA_UNKNOWN:
             return f"How the HPA of {name} reacts cannot be told from the input, so only its bounds are applied."
         case Happening.RESTARTED:

@@ -56,9 +56,9 @@ def draw(
 
 def _fix(screen: Screen, lead: str, fix: FixReport, connection: Sequence[str] | None) -> None:
     freed = freed_text(fix.nodes_freed, fix.cores_freed, fix.memory_freed, fix.hourly_saving)
-    screen.heading(
-        f"{lead} {fix.title} {'' if fix.exact else '~'}{freed}".replace("~frees ", "frees ~"), f"{fix.risk_level} risk"
-    )
+    if not fix.exact:
+        freed = freed.replace(" ", " ~", 1) if fix.nodes_freed else "frees ~0 nodes by itself"
+    screen.heading(f"{lead} {fix.title} {freed}", f"{fix.risk_level} risk")
     if len(fix.changes) > 1 and fix.nodes_freed > 0:
         screen.say(f"These {len(fix.changes)} changes work only together.", indent=3)
     several = len({change.subject for change in fix.changes}) > 1

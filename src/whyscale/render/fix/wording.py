@@ -17,6 +17,7 @@ OBSTACLES = {
     Obstacle.UNHEALTHY: "the budget is spent by pods that are not ready; mend those first",
     Obstacle.CLEARS_ITSELF: "it stops blocking by itself once its pods are old enough",
     Obstacle.BUDGETS_UNKNOWN: "the input has no PDBs, and a second one on the same pods would stop every eviction",
+    Obstacle.SEVERAL_BUDGETS: "one of its PDBs has to go, and only you know which",
     Obstacle.NO_PATCH: "no patch is a sound cure",
     Obstacle.FREES_NOTHING: "curing it frees no node in simulation",
 }
@@ -49,6 +50,8 @@ def cure_words(cure: Cure) -> tuple[str, str]:
             return f"Make its spread over {names} a preference", "one failure may take more of its replicas"
         case Action.LOWER_MINIMUM:
             return f"Lower minReplicas from {cure.before} to {cure.after}", "less spare capacity for a surge"
+        case Action.DROP_MEMORY_METRIC:
+            return "Drop the memory metric from its HPA", "real growth in memory no longer adds pods"
         case Action.CUT_REQUEST:
             return _cut_words(cure)
         case Action.LOWER_TARGET:

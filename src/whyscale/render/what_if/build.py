@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from whyscale.cluster_autoscaler.triage import Outcome
 from whyscale.explain.analysis import Analysis
 from whyscale.paper.changes import Effect, Happening
 from whyscale.render.effects import effect_text
@@ -23,14 +24,13 @@ class Side(NamedTuple):
     def of(cls, analysis: Analysis, explanation: Explanation) -> "Side":
         if (forecast := analysis.forecast) is None:
             return cls(explanation, Counter(), None)
-        groups = Counter(forecast.added)
+        group_of = {node.name: node.group or "" for node in explanation.nodes}
+        groups = Counter(group_of.values()) + Counter(forecast.added)
         for group in analysis.cluster.settings.autoscaler.groups:
-            groups[group.name] += max(group.target or 0, len(group.nodes))
-        for name in forecast.removed:
-            known = analysis.cluster.group_of.get(name)
-            groups[known.name if known else name.rpartition("-new-")[0]] -= 1
-        daemons = sum(pod.is_daemon for pod in analysis.cluster.pending if pod not in forecast.still_pending)
-        return cls(explanation, groups, len(forecast.still_pending) + daemons)
+            groups[group.name] += max((group.target or 0) - len(group.nodes), 0)
+        groups.subtract(group_of.get(name) or name.rpartition("-new-")[0] for name in forecast.removed)
+        unhelped = {pod for pod, outcome in analysis.outcomes.items() if outcome is Outcome.DAEMON_SET_POD}
+        return cls(explanation, groups, len(unhelped.union(forecast.still_pending)))
 
 
 def comparison(before: Side, after: Side, effects: Sequence[Effect]) -> Comparison:

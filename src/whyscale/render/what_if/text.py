@@ -45,7 +45,11 @@ def _rows(report: Comparison, most: int | None) -> list[tuple[str, str, str]]:
     if rest := replicas[most or len(replicas) :]:
         totals = sum(shift.before for _, shift in rest), sum(shift.after for _, shift in rest)
         figures.append((f"Replicas of {len(rest):,} more", *totals))
-    return [(name, *("?" if n is None else f"{n:,}" for n in pair)) for name, *pair in figures]  # type: ignore[misc]
+    return [(name, _figure(without), _figure(changed)) for name, without, changed in figures]
+
+
+def _figure(number: int | None) -> str:
+    return "?" if number is None else f"{number:,}"
 
 
 def _effects(screen: Screen, effects: Sequence[EffectReport], most: int | None) -> None:

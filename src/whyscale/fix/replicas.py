@@ -1,4 +1,4 @@
-"""HPAs whose minReplicas keeps more pods than their metrics ask for."""
+"""HPAs that keep more pods than the load needs."""
 
 from collections.abc import Iterator
 
@@ -6,15 +6,40 @@ from whyscale.cluster.budgets import allowance
 from whyscale.cluster.cluster import Cluster
 from whyscale.explain.findings.finding import Finding
 from whyscale.explain.findings.hpa_holds import HpaAtMinimum
-from whyscale.fix.hpas import may_patch
+from whyscale.explain.findings.hpa_tuning import MemoryBaselinePinsHpa
+from whyscale.fix.hpas import SECTIONS, may_patch
 from whyscale.hpa.verdict import HpaVerdict
+from whyscale.kube.quantity import MEMORY
 from whyscale.paper.cures import Action, Cure, Risk, patch_of
 
 _LOWEST = 2
 """With one replica, every eviction is an outage."""
 
 
-def lower_minimums(cluster: Cluster, findings: list[Finding]) -> Iterator[Cure]:
+def fewer_replicas(cluster: Cluster, findings: list[Finding]) -> list[Cure]:
+    return [*_lower_minimums(cluster, findings), *_drop_memory_metrics(cluster, findings)]
+
+
+def _drop_memory_metrics(cluster: Cluster, findings: list[Finding]) -> Iterator[Cure]:
+    """Only where another metric is left: an HPA with none is given a CPU target that nobody chose."""
+    for finding in findings:
+        if not isinstance(finding, MemoryBaselinePinsHpa) or not may_patch(cluster, verdict := finding.verdict):
+            continue
+        if len(verdict.metrics) > 1 and verdict.deciding is not None:
+            at = f"/spec/metrics/{verdict.deciding}"
+            section = SECTIONS[verdict.metrics[verdict.deciding].spec.type]
+            operations = [{"op": "test", "path": f"{at}/{section}/name", "value": MEMORY}, {"op": "remove", "path": at}]
+            yield Cure(
+                code=finding.code,
+                action=Action.DROP_MEMORY_METRIC,
+                risk=Risk.HIGH,
+                subject=verdict.ref,
+                workloads=(verdict.target,),
+                patches=(patch_of(cluster, verdict.ref, "json", operations),),
+            )
+
+
+def _lower_minimums(cluster: Cluster, findings: list[Finding]) -> Iterator[Cure]:
     for finding in findings:
         if not isinstance(finding, HpaAtMinimum) or not may_patch(cluster, verdict := finding.verdict):
             continue
