@@ -16,6 +16,7 @@ LEAKY = {
     "kubectl.kubernetes.io/last-applied-configuration": SECRET,
     "cluster-autoscaler.kubernetes.io/note": SECRET,
     "whyscale.io/note": SECRET,
+    "whyscale.io/ignore": f"host-port-floor, {SECRET}",
     "meta.helm.sh/release-name": "zzrelease",
 }
 
@@ -56,7 +57,7 @@ def autoscalers():
     )
     env = [{"name": "LEVEL", "value": "0.6"}, {"name": "HIDDEN", "valueFrom": {"secretKeyRef": {"name": SECRET}}}]
     image = "123456789012.zzregistry.com/zzscaler:v1.33.1-zzbuild"
-    containers = [container("autoscaler", image, command=["sh", "-c", script], env=env)]
+    containers = [container("zzautoscaler", image, command=["sh", "-c", script], env=env)]
     containers.append(container("zzproxy", "zzproxy", args=[f"--nodes=1:2:{SECRET}"]))
     yield workload("zzscaler", [NODES[0]], namespace="kube-system", containers=containers)
     failing = status_of(GPU, 0, low=0, scale_up="Backoff", errorCode="QUOTA_EXCEEDED", errorMessage=f"key {SECRET}")

@@ -64,6 +64,7 @@ def test_well_known_values_survive(private):
     labels = private[2].items("Node")[0]["metadata"]["labels"]
     assert labels["topology.kubernetes.io/zone"] == "us-east1-b"
     assert labels["node.kubernetes.io/instance-type"] == "e2-standard-4"
+    assert private[2].items("PersistentVolume")[0]["metadata"]["annotations"]["whyscale.io/ignore"] == "host-port-floor"
 
 
 def test_the_private_cluster_exercises_what_renaming_could_break(private):

@@ -37,7 +37,7 @@ def karpenter_flags(inventory: Inventory) -> dict[str, str]:
     return {name: _UNREADABLE if provenance[f"karpenter.{name}"].assumed else text for name, text in flags.items()}
 
 
-def command_line(program: Program, of_karpenter: dict[str, str], names: Names) -> dict[str, list[str]]:
+def command_line(program: Program, of_karpenter: dict[str, str], names: Names) -> dict[str, Any]:
     """The `command` and `args` that a container keeps. Its environment is already resolved into them."""
     if is_cluster_autoscaler(program):
         args = [
@@ -45,7 +45,10 @@ def command_line(program: Program, of_karpenter: dict[str, str], names: Names) -
             for name, texts in command_line_flags(program).items()
             for text in _flag_texts(name, texts, names)
         ]
-        kept = {"command": ["cluster-autoscaler"], "args": args}
+        kept: dict[str, Any] = {"command": ["cluster-autoscaler"], "args": args}
+        # The reader looks at no command line without this word, which may have been part of a longer one.
+        if "autoscaler" not in names.name(f"{program.name} {program.image}"):
+            kept["name"] = f"{names.name(program.name)}-autoscaler"
     elif "karpenter" in program.image:
         kept = {"args": [f"--{name}={text}" for name, text in of_karpenter.items()]}
     else:

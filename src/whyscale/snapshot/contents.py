@@ -81,7 +81,7 @@ class Contents:
         manifest = as_manifest(self.redacted(found))
         if command_lines := self.command_lines(found):
             spec = manifest["spec"] if isinstance(found, PodObject) else manifest["spec"]["template"]["spec"]
-            for container, kept in zip(spec["containers"], command_lines, strict=True):
+            for container, kept in zip(spec["containers"], command_lines, strict=False):
                 container.update(kept)
         return manifest
 
@@ -95,7 +95,7 @@ class Contents:
             copy.asked = self._questions.get(found.asked, copy.asked)
         return copy
 
-    def command_lines(self, found: Object) -> list[dict[str, list[str]]]:
+    def command_lines(self, found: Object) -> list[dict[str, Any]]:
         programs = self._inventory.programs.get(found.ref, ())
         return [command_line(program, self._karpenter_flags, self._names) for program in programs]
 

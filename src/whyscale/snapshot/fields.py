@@ -41,7 +41,7 @@ FIELDS: dict[type, dict[str, Rule]] = {
     nodes.NodeInfo: _rules(kubelet_version=rules.version),
     nodes.Image: _rules(rename="names"),
     nodes.NodeStatus: _rules(rename="capacity allocatable"),
-    nodes.NodeCondition: _rules(type=rules.of_node_condition, reason=rules.of_node_condition),
+    nodes.NodeCondition: _rules(rename="reason", type=rules.node_condition),
     pods.Requirements: _rules(rename="requests limits"),
     pods.Port: _rules(keep="protocol", rename="host_ip"),
     pods.Container: _rules(keep="restart_policy", rename="name image"),

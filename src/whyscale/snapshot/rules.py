@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
+from whyscale.explain.findings import finding_types
 from whyscale.kube import names as known
 from whyscale.kube.kinds import KINDS
 from whyscale.kube.objects.karpenter import BOUND_OPERATORS
@@ -75,7 +76,7 @@ def subject(text: str, holder: Any, names: Names) -> str:
     return kind + slash + names.name(rest) if kind in KINDS else names.name(text)
 
 
-def of_node_condition(text: str, condition: Condition, names: Names) -> str:
+def node_condition(text: str, condition: Condition, names: Names) -> str:
     """Any agent may add a condition to a node."""
     return text if condition.type in _KUBELET_CONDITIONS else names.name(text)
 
@@ -91,6 +92,10 @@ def replica_managers(managers: tuple[FieldManager, ...], holder: Any, names: Nam
 def _amount(text: str, holder: Any, names: Names) -> str:
     """A switch, a number, a duration or a time. Nothing checks an annotation, so it may hold anything else."""
     return text if _AMOUNT.fullmatch(text) else names.name(text)
+
+
+def _finding_codes(text: str, holder: Any, names: Names) -> str:
+    return ",".join(code for code in map(str.strip, text.split(",")) if code in finding_types())
 
 
 def trigger_settings(settings: Mapping[str, str], holder: Any, names: Names) -> dict[str, str]:
@@ -116,7 +121,7 @@ ANNOTATIONS: dict[str, Rule] = {
     known.BETA_STORAGE_CLASS: rename,
     known.DEFAULT_STORAGE_CLASS: rename,
     known.DO_NOT_DISRUPT: _amount,
-    known.IGNORE: keep,
+    known.IGNORE: _finding_codes,
     "argocd.argoproj.io/tracking-id": rename,
     "autoscaling.keda.sh/paused": _amount,
     "autoscaling.keda.sh/paused-replicas": _amount,
