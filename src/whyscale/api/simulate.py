@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from whyscale.api.explain import focus_on
 from whyscale.api.loads import loads_by_workload, parse_load
+from whyscale.api.what_if import Asked, changes_to
 from whyscale.cluster.cluster import Cluster
 from whyscale.errors import ClusterError, UsageError
 from whyscale.explain.subjects import find_subject
@@ -34,7 +35,7 @@ class Question(NamedTuple):
     loads: Sequence[str]
     duration: str | float | None
     prometheus: "Prometheus | None"
-    changes: Changes | None
+    changes: Asked
     tune: str | None
     pod_start: str | float | None
     node_boot: str | float | None
@@ -42,7 +43,8 @@ class Question(NamedTuple):
 
 
 def simulate(cluster: Cluster, question: Question, progress: Progress) -> Simulation:
-    changes, namespace, prometheus = question.changes or Changes(), question.namespace, question.prometheus
+    namespace, prometheus = question.namespace, question.prometheus
+    changes = changes_to(cluster, question.changes, namespace)
     if question.tune and changes != Changes():
         raise UsageError("--tune and a change each make the second scenario; give one or the other.")
     if namespace and not any(workload.metadata.namespace == namespace for workload in cluster.workloads):

@@ -12,7 +12,7 @@ from whyscale.render.explain.document import Explanation
 
 if TYPE_CHECKING:
     from whyscale.api.snapshot import Saved
-    from whyscale.paper import Changes
+    from whyscale.api.what_if import Asked
     from whyscale.render.defrag.document import DefragPlan
     from whyscale.render.fix.document import FixPlan
     from whyscale.render.simulate.document import Simulation
@@ -24,6 +24,21 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 def as_paths(paths: Sequence[FilePath]) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def _asked(
+    apply: "FixPlan | Sequence[FilePath]" = (),
+    scale: Mapping[str, int] = {},
+    flags: Mapping[str, Any] = {},
+    remove_nodes: Sequence[str] = (),
+    remove_zones: Sequence[str] = (),
+    autoscaler_version: str | None = None,
+) -> "Asked":
+    from whyscale.api.what_if import Asked
+
+    files = as_paths(apply) if isinstance(apply, Sequence | os.PathLike) else []
+    patches = [] if isinstance(apply, Sequence | os.PathLike) else [p for fix in apply.fixes for p in fix.patches]
+    return Asked([*files, *patches], scale, dict(flags), remove_nodes, remove_zones, autoscaler_version)
 
 
 class ClusterView:
@@ -78,11 +93,9 @@ class ClusterView:
         namespace: str | None = None,
     ) -> "Comparison":
         """What follows from changes made on paper. `apply` takes files of manifests, or the result of `fix`."""
-        from whyscale.api.what_if import Asked, what_if
+        from whyscale.api.what_if import what_if
 
-        files = as_paths(apply) if isinstance(apply, Sequence | os.PathLike) else []
-        patches = [] if isinstance(apply, Sequence | os.PathLike) else [p for fix in apply.fixes for p in fix.patches]
-        asked = Asked([*files, *patches], scale, dict(flags), remove_nodes, remove_zones, autoscaler_version)
+        asked = _asked(apply, scale, flags, remove_nodes, remove_zones, autoscaler_version)
         return what_if(self._cluster, asked, namespace, self._progress)
 
     @collector_paused()
@@ -109,17 +122,20 @@ class ClusterView:
         *,
         duration: str | float | None = None,
         prometheus: "Prometheus | None" = None,
-        changes: "Changes | None" = None,
         tune: str | None = None,
         pod_start: str | float | None = None,
         node_boot: str | float | None = None,
         namespace: str | None = None,
+        **changes: Any,
     ) -> "Simulation":
-        """What happens over time. Each load is written as after `--load`; times are seconds, or text such as `2h`."""
+        """What happens over time. Each load is written as after `--load`; times are seconds, or text such as `2h`.
+
+        `changes` are the keywords of `what_if`, and make a second scenario.
+        """
         from whyscale.api.simulate import Question, simulate
 
         loads = [loads] if isinstance(loads, str) else loads
-        question = Question(loads, duration, prometheus, changes, tune, pod_start, node_boot, namespace)
+        question = Question(loads, duration, prometheus, _asked(**changes), tune, pod_start, node_boot, namespace)
         return simulate(self._cluster, question, self._progress)
 
     @collector_paused()

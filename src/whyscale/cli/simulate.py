@@ -1,9 +1,13 @@
 """`whyscale simulate`."""
 
+from typing import Any
+
 import click
 
+from whyscale.cli.changes import change_options
 from whyscale.cli.options import Input, all_option, fail_on_option, input_options, output_option
 from whyscale.cli.output import emit, exit_status, progress_line, write
+from whyscale.cli.prometheus import PrometheusInput, prometheus_options
 
 
 @click.command(
@@ -16,7 +20,7 @@ Shapes multiply today's usage. These are their defaults:
 \b
 Examples:
   whyscale demo requests-not-usage simulate
-  whyscale simulate --load daily
+  whyscale simulate --load daily --set scale-down-utilization-threshold=0.7
   whyscale simulate --load deploy/web=load.csv --duration 2h
   whyscale simulate --prometheus http://localhost:9090 --tune hpa/web -n shop""",
 )
@@ -31,6 +35,8 @@ Examples:
 @click.option("--tune", metavar="hpa/NAME", help="Search this HPA's settings for the cheapest that is no worse.")
 @click.option("--pod-start", metavar="DURATION", help="From a pod's binding until it is ready. Default: 30s.")
 @click.option("--node-boot", metavar="DURATION", help="From a node's order until it is ready. Default: 2m.")
+@prometheus_options
+@change_options
 @input_options
 @all_option
 @output_option("csv")
@@ -42,6 +48,8 @@ def simulate(
     tune: str | None,
     pod_start: str | None,
     node_boot: str | None,
+    prometheus: PrometheusInput,
+    changes: dict[str, Any],
     everything: bool,
     output: str,
     fail_on: str | None,
@@ -53,12 +61,23 @@ def simulate(
     from whyscale.render.simulate.spreadsheet import as_csv
     from whyscale.render.simulate.text import draw
 
+    server = prometheus.client()
     with progress_line() as progress:
         report = source.open(progress).simulate(
-            loads, duration=duration, tune=tune, pod_start=pod_start, node_boot=node_boot, namespace=source.namespace
+            loads,
+            duration=duration,
+            prometheus=server,
+            tune=tune,
+            pod_start=pod_start,
+            node_boot=node_boot,
+            namespace=source.namespace,
+            **changes,
         )
     if output == "csv":
         write(as_csv(report))
     else:
-        emit(report, output, lambda screen: draw(screen, report, everything=everything))
+        connection = source._replace(files=(), config=None).invocation().input_flags
+        if not source.files and not connection and report.cluster.name != "in-cluster":
+            connection = ("--context", report.cluster.name)
+        emit(report, output, lambda screen: draw(screen, report, connection, everything=everything))
     return exit_status((finding.severity for finding in report.findings), fail_on)

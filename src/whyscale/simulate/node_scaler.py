@@ -50,6 +50,9 @@ class ClusterAutoscalerLoop:
         """Each deletion under way, and whether its node had pods to move."""
         self._soft_tainted: dict[int, None] = {}
         self._unhelped: dict[Ref, None] = {}
+        self._planned: int | None = None
+        """How many changes the last plan had seen, if it still stands."""
+        self._next_due = math.inf
         cutoff = fleet.flags.expendable_pods_priority_cutoff
         self._has_expendable = any(pod.shape.priority < cutoff for pod in world.cluster.pods)
         world.on_change.append(self._notice)
@@ -58,7 +61,8 @@ class ClusterAutoscalerLoop:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._booting or self._drains or self._planner.since)
+        waiting = self._next_due < math.inf or (self._planner.since and self._cooldown(""))
+        return bool(self._booting or self._drains or waiting)
 
     def _notice(self, at: int | None) -> None:
         self._planner.notice(at)
@@ -81,27 +85,30 @@ class ClusterAutoscalerLoop:
         self._fleet.stop(at)
 
     def _run_once(self) -> None:
-        world, planner = self._world, self._planner
+        fleet, planner = self._fleet, self._planner
+        local = fleet.flags.scale_down_delay_type_local
         planner.renew_rules()
+        if self._planned is None or local or not planner.is_current(self._planned):
+            self._planned = planner.changes if self._plan() else None
+        cooling = None if local else self._cooldown("")
+        self._next_due = self._scale_down(cooling)
+        marks = not cooling or fleet.version in ClusterAutoscaler.SOFT_TAINTS_DURING_COOLDOWN
+        if (marks and self._update_soft_taints()) or self._planned is None:
+            self._loop.wake()
+        pauses = map(self._cooldown, fleet.groups) if local else [cooling] * bool(planner.since or self._soft_tainted)
+        ends = [pause.until - self._world.epoch for pause in pauses if pause]
+        self._loop.wake(min([self._next_due, planner.next_recheck(), *ends]))
+
+    def _plan(self) -> bool:
+        """Scales up, and finds the unneeded nodes. Returns whether doing so again would change nothing."""
         with self._placement.trial():
             expected_on, outcomes, scale_up = self._snapshot()
-            if self._fleet.is_unhealthy():
-                planner.since = {}
-                moving = False
-            else:
-                moving = planner.plan(expected_on, self._paused)
+            if unhealthy := self._fleet.is_unhealthy():
+                self._planner.since = {}
+            unsettled = not unhealthy and self._planner.plan(expected_on, self._paused)
         self._note_unhelped(outcomes, scale_up)
         self._scale_up(scale_up)
-        if planner.since:
-            planner.renew_rules()
-        cooling = None if self._fleet.flags.scale_down_delay_type_local else self._cooldown("")
-        next_due = self._scale_down(cooling)
-        if not cooling or self._fleet.version in ClusterAutoscaler.SOFT_TAINTS_DURING_COOLDOWN:
-            moving |= self._update_soft_taints()
-        if moving or scale_up.added or Outcome.TOO_NEW in outcomes.values():
-            self._loop.wake()
-        ends = [found.until - world.epoch for name in self._activity if (found := self._cooldown(name))]
-        self._loop.wake(min([next_due, planner.next_recheck(), *ends]))
+        return not (unsettled or scale_up.added or Outcome.TOO_NEW in outcomes.values())
 
     def _snapshot(self) -> tuple[list[int], dict[Pod, Outcome], ScaleUp]:
         """Adds to the placement what the autoscaler expects: upcoming nodes, and the pods that will land."""

@@ -107,7 +107,7 @@ class Hold(NamedTuple):
     until: float
     subject: Ref
     reason: Sync | Blocker | Cooldown | Unhelped
-    """As it was when the hold began."""
+    """As it was early in the hold."""
     ongoing: bool = False
 
 
@@ -129,6 +129,9 @@ class Holds:
         if not self.continues(subject, kind):
             self.end(now, subject)
             self._open[subject] = now, kind, reason
+
+    def revise(self, subject: Ref, reason: Blocker) -> None:
+        self._open[subject] = *self._open[subject][:2], reason
 
     def end(self, now: float, subject: Ref, *, ongoing: bool = False) -> None:
         if (found := self._open.pop(subject, None)) and now - found[0] >= LONG_HOLD:
@@ -169,4 +172,6 @@ class Record:
         self.workloads: dict[Ref, Counts] = {}
         self.lifetimes: list[Lifetime] = []
         self.evictions = 0
+        self.instants = 0
+        """In which something was done: a measure of the run's work that is the same on any machine."""
         self.unscaled: list[Unscaled] = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whyscale.cluster.pod import Pod
 from whyscale.cluster_autoscaler.blockers import Blocker
-from whyscale.cluster_autoscaler.drain import DrainRules
+from whyscale.cluster_autoscaler.drain import DrainRules, Fate
 from whyscale.cluster_autoscaler.eligibility import ELIGIBILITY, Candidate, candidate, underutilized
 from whyscale.cluster_autoscaler.fleet import Fleet
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
@@ -14,6 +14,7 @@ from whyscale.cluster_autoscaler.removal import move_pods, rehome
 from whyscale.cluster_autoscaler.scale_down import blockers_before_placement, pods_to_move
 from whyscale.kube.names import DELETION_CANDIDATE_TAINT, KARPENTER_POOL
 from whyscale.kube.objects.meta import Ref
+from whyscale.simulate.record import LONG_HOLD
 from whyscale.simulate.world import World
 
 
@@ -38,10 +39,11 @@ class Planner:
         self._thin: dict[int, Candidate] = {}
         """The nodes under the threshold. Only a node whose pods have changed is measured again."""
         self._stale = set(range(len(world.cluster.nodes)))
-        self._changes = 0
+        self._explained: set[int] = set()
+        self.changes = 0
 
     def notice(self, at: int | None) -> None:
-        self._changes += 1
+        self.changes += 1
         if at is not None:
             self._stale.add(at)
 
@@ -55,21 +57,27 @@ class Planner:
         world = self._world
         self._fleet.drain = DrainRules(world.cluster, self._fleet.flags, world.unix_now, world.budgets)
 
+    def is_current(self, changes: int) -> bool:
+        """Whether a plan made after so many changes would come out the same now."""
+        return changes == self.changes and self.next_recheck() > self._world.clock.now
+
     def next_recheck(self) -> float:
-        return min([failed.until for failed in self._failed.values() if failed.changes != self._changes] or [math.inf])
+        return min([failed.until for failed in self._failed.values() if failed.changes != self.changes] or [math.inf])
 
     def plan(self, expected_on: Sequence[int], paused: Callable[[int], bool]) -> bool:
-        """Changes the placement, so call it in a trial. Returns whether the set of unneeded nodes changed.
+        """Changes the placement, so call it in a trial. Returns whether the next loop could find otherwise.
 
         `expected_on` are the nodes that the snapshot has given pods which are not really there.
         """
         now, flags, before = self._world.clock.now, self._fleet.flags, self.since
+        judge = self._fleet.drain.judge
         self._stale.update(expected_on)
         self._measure()
         self._stale.update(expected_on)
         self._catch_up(now)
         candidates = [found for at in sorted(self._thin) if not paused(at) and (found := self._eligible(at))]
-        candidates.sort(key=lambda found: (bool(pods_to_move(found)), found.at not in before))
+        occupied = {found.at for found in candidates if any(judge(pod).fate is Fate.MOVES for pod in found.pods)}
+        candidates.sort(key=lambda found: (found.at in occupied, found.at not in before))
         # Upstream: unneededNodesLimit.
         parallel = flags.max_scale_down_parallelism
         most = min(len(before) + 2 * parallel, parallel * (flags.scale_down_unneeded_time // self._scan + 1))
@@ -81,7 +89,8 @@ class Planner:
                 self.since[found.at] = before.get(found.at, now)
                 cursor = moves[-1][1] + 1 if moves else cursor
         self._world.budgets.forget_promises()
-        return list(before) != list(self.since)
+        next_order = sorted(self.since, key=lambda at: (at in occupied, at))
+        return len(self.since) >= most > len(before) or list(self.since) != next_order
 
     def _measure(self) -> None:
         fleet = self._fleet
@@ -118,13 +127,12 @@ class Planner:
         fleet, at, holds = self._fleet, found.at, self._world.record.holds
         found = found._replace(pods=fleet.placement.pods_on(at))
         if blocker := next(blockers_before_placement(found), None):
-            self._fail(at, blocker)
+            ages_out = blocker.pod_reason is PodReason.SYSTEM_POD and blocker.limit != math.inf
+            self._fail(at, blocker, final=not ages_out)
             return None
         pods = pods_to_move(found)
         if (moves := move_pods(fleet, at, pods, cursor)) is None:
-            known = holds.continues(self._ref(at), (Reason.NO_PLACE, None))
-            stranded = [] if known else rehome(fleet, at, pods).stranded
-            self._fail(at, stranded[0] if stranded else Blocker(Reason.NO_PLACE, pod=pods[0], crowded_out=True))
+            self._no_place(at, pods)
             return None
         fleet.withdraw(at)
         holds.end(self._world.clock.now, self._ref(at))
@@ -132,11 +140,22 @@ class Planner:
             self.renew_rules()
         return moves
 
-    def _fail(self, at: int, blocker: Blocker) -> None:
-        ages_out = blocker.pod_reason is PodReason.SYSTEM_POD and blocker.limit != math.inf
-        # Behind other candidates it may have failed for their sake, and their order can change.
-        settled = not ages_out and not self.since
-        self._failed[at] = Failed(self._world.clock.now + self._recheck, self._changes if settled else -1)
+    def _no_place(self, at: int, pods: list[Pod]) -> None:
+        """Most such holds are too short to be logged, so the refusals are worked out only at the first recheck."""
+        holds, node = self._world.record.holds, self._ref(at)
+        lasting = holds.continues(node, (Reason.NO_PLACE, None)) or self._recheck >= LONG_HOLD
+        unexplained = Blocker(Reason.NO_PLACE, pod=pods[0], crowded_out=True)
+        self._fail(at, unexplained, final=lasting)
+        if not lasting:
+            self._explained.discard(at)
+        elif at not in self._explained:
+            self._explained.add(at)
+            holds.revise(node, next(iter(rehome(self._fleet, at, pods).stranded), unexplained))
+
+    def _fail(self, at: int, blocker: Blocker, *, final: bool) -> None:
+        """`final`: time alone changes nothing. Behind other candidates it may have failed for their sake, though."""
+        settled = final and not self.since
+        self._failed[at] = Failed(self._world.clock.now + self._recheck, self.changes if settled else -1)
         self._hold(at, blocker)
 
     def _hold(self, at: int, blocker: Blocker) -> None:

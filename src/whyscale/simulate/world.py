@@ -146,6 +146,7 @@ class World:
 
     def take_stock(self) -> None:
         now, record = self.clock.now, self.record
+        record.instants += 1
         record.nodes.note(now, self._node_count)
         record.pending.note(now, len(self.pending))
         for replicas in self._changed:

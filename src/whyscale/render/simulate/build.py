@@ -40,8 +40,10 @@ def simulation(study: Study, load: str, namespace: str | None) -> doc.Simulation
     missing = [gap for gap in gaps(cluster) if gap.kind not in _METRICS_KINDS or study.run.record.unscaled]
     return doc.Simulation(
         **asdict(first),
-        cluster=" · ".join(
-            filter(None, (cluster.inventory.name, f"Kubernetes {settings.kubernetes}", autoscaler_name(settings)))
+        cluster=doc.SimulatedCluster(
+            name=cluster.inventory.name,
+            kubernetes_version=str(settings.kubernetes),
+            autoscaler=autoscaler_name(settings),
         ),
         answer=_answer(first, comparison, scenario.duration),
         load=load,

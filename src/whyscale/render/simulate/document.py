@@ -127,8 +127,14 @@ class Note(Part, frozen=True, kw_only=True):
     message: str
 
 
+class SimulatedCluster(Part, frozen=True, kw_only=True):
+    name: str
+    kubernetes_version: str
+    autoscaler: str
+
+
 class Simulation(RunReport, frozen=True, kw_only=True):
-    cluster: str
+    cluster: SimulatedCluster
     answer: str
     load: str
     duration_seconds: float

@@ -1,14 +1,11 @@
 """The report for a terminal: the answer, the findings, the charts, the figures, and the log."""
 
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 
-import msgspec
-
 from whyscale.kube.quantity import CPU, MEMORY
-from whyscale.paper import Patch
 from whyscale.render.explain.text import parse_ref
 from whyscale.render.explain.text_notes import assumptions_and_gaps
+from whyscale.render.fix.commands import kubectl_command
 from whyscale.render.screen import Screen, Style, Styled
 from whyscale.render.simulate.charts import Chart, draw_charts
 from whyscale.render.simulate.document import (
@@ -39,8 +36,11 @@ _FIGURES: tuple[tuple[str, Callable[[Results], str | None]], ...] = (
 )
 
 
-def draw(screen: Screen, report: Simulation, *, everything: bool = False) -> None:
-    screen.say(report.cluster, Style.DIM)
+def draw(screen: Screen, report: Simulation, connection: Sequence[str] = (), *, everything: bool = False) -> None:
+    about = report.cluster
+    screen.say(
+        " · ".join(filter(None, (about.name, f"Kubernetes {about.kubernetes_version}", about.autoscaler))), Style.DIM
+    )
     screen.say(report.load, Style.DIM, lead="Load: ")
     screen.blank()
     screen.say(report.answer, Style.BOLD)
@@ -54,7 +54,7 @@ def draw(screen: Screen, report: Simulation, *, everything: bool = False) -> Non
     screen.blank()
     draw_charts(screen, list(_charts(report)), report.duration_seconds)
     _results(screen, report)
-    _comparison(screen, report)
+    _comparison(screen, report, connection)
     _log(screen, report, everything)
     screen.blank()
     screen.say(_model(report), Style.DIM, lead="Model: ")
@@ -158,7 +158,7 @@ def _results(screen: Screen, report: Simulation) -> None:
         screen.say(f"Under-provisioned: {listed(worst)}.", Style.DIM)
 
 
-def _comparison(screen: Screen, report: Simulation) -> None:
+def _comparison(screen: Screen, report: Simulation, connection: Sequence[str]) -> None:
     if (comparison := report.comparison) is None:
         return
     before, after = ({(f.code, f.subjects[0]) for f in run.findings} for run in (report, comparison.run))
@@ -169,15 +169,7 @@ def _comparison(screen: Screen, report: Simulation) -> None:
     if comparison.origin == "tuning":
         screen.say(f"risk: {comparison.risk}", Style.DIM)
     for patch in comparison.patches if comparison.origin != "changes" else ():
-        screen.line(Styled(_patch_command(patch), Style.COMMAND))
-
-
-def _patch_command(patch: Patch) -> str:
-    kind = "hpa.v2.autoscaling" if patch.kind == "HorizontalPodAutoscaler" else patch.kind.lower()
-    body = msgspec.json.encode(patch.patch).decode()
-    return shlex.join(
-        ("kubectl", "patch", f"{kind}/{patch.name}", "-n", patch.namespace, "--type", patch.type, "-p", body)
-    )
+        screen.line(Styled(kubectl_command(patch, connection), Style.COMMAND))
 
 
 def _log(screen: Screen, report: Simulation, everything: bool) -> None:
