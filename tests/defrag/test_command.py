@@ -80,3 +80,30 @@ def test_names_cannot_control_the_terminal(tmp_path):
     said = whyscale("defrag", *saved(tmp_path, node(hostile), node("n1"), workload("web", ["n1"] * 2)), "--all").out
     assert "n\\x1b[2J" in said
     assert "\x1b" not in said
+
+
+SCRATCH = [{"name": "logs", "emptyDir": {}}]
+
+
+def test_with_fixes_plans_for_nodes_that_the_autoscaler_would_still_keep(tmp_path):
+    """Every node is above the threshold, so the annotation alone would free none."""
+    pinned = workload("web", NAMES * 3, cpu="800m", volumes=SCRATCH)
+    files = saved(tmp_path, CLUSTER[0], pinned, nodeGroups=[group()])
+    assert "--with-fixes" in whyscale("defrag", *files).out
+    plan = whyscale("defrag", *files, "--with-fixes", "-o", "json").json
+    assert (plan["nodesAfter"], plan["withFixes"]["moreNodes"]) == (3, 1)
+    assert [(found["kind"], found["name"]) for found in plan["withFixes"]["patches"]] == [("Deployment", "web")]
+    assert (
+        'Deployment default/web: Let pods be evicted despite "logs"' in whyscale("defrag", *files, "--with-fixes").prose
+    )
+
+
+def test_with_fixes_lifts_a_host_port_floor(tmp_path):
+    files = saved(tmp_path, CLUSTER[0], workload("web", NAMES, host_port=80), nodeGroups=[group()])
+    assert whyscale("defrag", *files, "--with-fixes", "-o", "json").json["withFixes"]["moreNodes"] == 3
+
+
+def test_with_fixes_asks_for_no_change_that_frees_nothing(tmp_path):
+    idle = workload("cache", NAMES[:1], cpu="0", volumes=SCRATCH)
+    plan = whyscale("defrag", *saved(tmp_path, CLUSTER, idle, nodeGroups=[group()]), "--with-fixes", "-o", "json").json
+    assert (plan["nodesAfter"], plan["withFixes"]) == (2, {"moreNodes": 0, "changes": [], "patches": []})

@@ -11,10 +11,11 @@ from whyscale.cluster.discovery import discover
 from whyscale.defrag.plan import plan_defrag
 from whyscale.defrag.problem import Limits
 from whyscale.defrag.steps import Event, Eviction, Outcome
+from whyscale.defrag.unpinned import plan_unpinned
 from whyscale.errors import ClusterError, InputError, UsageError, did_you_mean
 from whyscale.explain.gaps import gaps
 from whyscale.progress import Progress, silent
-from whyscale.render.defrag.build import plan_document
+from whyscale.render.defrag.build import plan_document, unpinned_document
 from whyscale.render.defrag.document import DefragPlan
 
 _NEEDED_TO_EVICT = (
@@ -40,7 +41,10 @@ def defrag(cluster: Cluster, limits: Limits, *, with_fixes: bool, progress: Prog
             f"A plan needs every {missing[0].lower()} of the cluster, and not all were read; "
             "`whyscale explain` says what is missing."
         )
-    return plan_document(cluster, plan_defrag(cluster, limits, progress))
+    plan = plan_defrag(cluster, limits, progress)
+    if with_fixes:
+        return unpinned_document(plan_unpinned(cluster, plan, limits, progress), plan)
+    return plan_document(cluster, plan)
 
 
 def _check_limits(cluster: Cluster, limits: Limits) -> None:

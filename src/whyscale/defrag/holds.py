@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.versions import PACKING_SCHEDULER
 from whyscale.cluster_autoscaler import drain
@@ -47,14 +48,18 @@ class Hold(NamedTuple):
     pod: Pod | None = None
 
 
+def cautious_rules(cluster: Cluster) -> drain.DrainRules:
+    """Local storage counts, whatever the autoscaler's own flag says."""
+    flags = replace(cluster.settings.autoscaler.flags, skip_nodes_with_local_storage=True)
+    return drain.DrainRules(cluster, flags, cluster.settings.now)
+
+
 class Holds:
     def __init__(self, fleet: Fleet, pools: frozenset[str]) -> None:
         self._fleet = fleet
         self._pools = pools
         self._cluster = fleet.cluster
-        self._rules = drain.DrainRules(
-            fleet.cluster, replace(fleet.flags, skip_nodes_with_local_storage=True), fleet.now
-        )
+        self._rules = cautious_rules(fleet.cluster)
 
     def must_move(self, pod: Pod) -> bool:
         """A pod that is already terminating leaves by itself."""

@@ -32,7 +32,7 @@ class Prospects(NamedTuple):
 
 
 class Risk(NamedTuple):
-    """A pod that found no node, or so few that another tie-break might leave it none."""
+    """A pod that found no node, or so few with room that another tie-break might leave it none."""
 
     pod: Pod
     cramped: bool
@@ -86,11 +86,15 @@ def rehearse(
             rivals = pod.shape.host_ports[:1] or pod.workload
             wanted = min(_COMFORTABLE_CHOICES, (outlook[pod.shape].nodes - moved[rivals]) // _SQUEEZE)
             if at is None or np.count_nonzero(nodes) < wanted:
-                suitable = (ever_feasible(placement, pod.shape) & remaining).nonzero()[0]
-                roomy = np.count_nonzero(_seats(placement, pod.shape, suitable) > 0)
-                risks.append(Risk(pod, cramped=bool(2 * roomy < len(suitable))))
+                cramped = _is_cramped(placement, pod.shape, remaining)
+                risks += [Risk(pod, cramped)] if at is None or cramped else []
             moved[rivals] += 1
     return Rehearsal(destinations, risks)
+
+
+def _is_cramped(placement: Placement, shape: Shape, remaining: Mask) -> bool:
+    suitable = (ever_feasible(placement, shape) & remaining).nonzero()[0]
+    return bool(2 * np.count_nonzero(_seats(placement, shape, suitable) > 0) < len(suitable))
 
 
 def _seats(placement: Placement, shape: Shape, nodes: Nodes) -> Amounts:

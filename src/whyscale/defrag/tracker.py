@@ -14,12 +14,13 @@ from whyscale.errors import ClusterError
 from whyscale.kube.names import SCALE_DOWN_DISABLED
 from whyscale.kube.objects.nodes import NodeObject
 from whyscale.kube.objects.pods import PodObject
+from whyscale.scheduler.filters.node_unschedulable import CORDON
 from whyscale.scheduler.fit import feasible
-from whyscale.scheduler.node_table import is_hard
+from whyscale.scheduler.node_table import is_hard, positions
 from whyscale.scheduler.scoring import choose_node
 
-# A budget is waited for, and room is checked where the pod would land.
-_PASSING_HOLDS = (PodReason.NOT_ENOUGH_PDB, HoldReason.NO_PLACE, HoldReason.CORDONED)
+# A budget is waited for, room is checked where the pod would land, and the cordons see to the other two.
+_PASSING_HOLDS = (PodReason.NOT_ENOUGH_PDB, HoldReason.NO_PLACE, HoldReason.CORDONED, HoldReason.POD_ARRIVING)
 
 
 class DriftError(ClusterError):
@@ -33,21 +34,23 @@ class Tracker:
         self._placement = self._problem.placement
         self._holds = Holds(self._problem.fleet, frozenset())
         self._drained = self._placement.table.named(drain)
+        for at in positions(self._drained):
+            self._placement.taint(at, CORDON)
         self._open = self._problem.destinations & ~self._drained
         self._by_uid = {pod.source.metadata.uid: pod for pod in self._placement.node_of}
 
     def check_plan(self, remaining: Sequence[Eviction]) -> None:
         """Raises DriftError unless these evictions would still empty the nodes and place every pod."""
         problem, planned = self._problem, {step.uid for step in remaining}
-        for at in self._drained.nonzero()[0]:
+        for at in positions(self._drained):
             name = self.cluster.nodes[at].name
-            if late := [pod for pod in problem.leaving[at] if pod.source.metadata.uid not in planned]:
-                raise DriftError(f"Pod {late[0].key} has started on {name} since the plan was made.")
+            require_planned(problem.leaving[at], planned)
             for reason, pod in problem.holds[at] if problem.leaving[at] else ():
                 if reason not in _PASSING_HOLDS:
                     raise DriftError(f"{f'Pod {pod.key}' if pod else f'Node {name}'} must now stay ({reason}).")
         leaving = {pod.source.metadata.uid: pod for pod in problem.pods_leaving(self._drained)}
-        order = [leaving[step.uid] for step in remaining if step.uid in leaving]
+        order = [pod for pod in leaving.values() if pod.node is None]
+        order += [leaving[step.uid] for step in remaining if step.uid in leaving]
         placed = rehearse(problem, self._drained, order, prospects(problem, self._drained), None).destinations
         if stranded := [pod for pod in order if pod not in placed]:
             raise DriftError(f"The cluster has changed, and pod {stranded[0].key} would no longer fit anywhere.")
@@ -107,6 +110,12 @@ class Tracker:
     def _forget(self, uid: str) -> None:
         if pod := self._by_uid.pop(uid, None):
             self._placement.remove(pod)
+
+
+def require_planned(pods: Iterable[Pod], planned: set[str]) -> None:
+    for pod in pods:
+        if pod.node and pod.source.metadata.uid not in planned:
+            raise DriftError(f"Pod {pod.key} has started on {pod.node} since the plan was made.")
 
 
 def same_controller(pod: Pod, other: Pod) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.defrag.steps import Event, Eviction, Happening, Outcome
-from whyscale.defrag.tracker import DriftError, Tracker, same_controller
+from whyscale.defrag.tracker import DriftError, Tracker, require_planned, same_controller
 from whyscale.errors import ClusterError, WhyscaleError
 from whyscale.eviction import cordons
 from whyscale.eviction.client import Client
@@ -62,17 +62,21 @@ class Run:
 
     def _carry_out(self, evictions: Sequence[Eviction]) -> None:
         waiting_before = {pod.metadata.uid for pod in self._client.pods_on("")}
+        planned = {step.uid for step in evictions}
+        tracker, due = self._reread(evictions), time.monotonic() + _REREAD_SECONDS
         for name in self._drain:
             self._cordoned.append(name)  # First, since an interrupted request may yet succeed.
             cordons.cordon(self._client, name, self._id)
             self._tell(Event(Happening.CORDONED, name))
-        tracker, due = self._reread(evictions), time.monotonic() + _REREAD_SECONDS
+        self._refuse_to_overlap(tracker)
+        for name in self._drain:
+            require_planned(tracker.occupants(self._client.pods_on(name)), planned)
         for position, step in enumerate(evictions):
             if time.monotonic() > due:
                 tracker, due = self._reread(evictions[position:]), time.monotonic() + _REREAD_SECONDS
             self._move(tracker, step, waiting_before)
         for name in self._drain:
-            self._await_empty(tracker, name, {step.uid for step in evictions if step.node == name})
+            self._await_empty(tracker, name, planned)
 
     def _refuse_to_overlap(self, tracker: Tracker) -> None:
         """Two runs would count on the same room."""
@@ -162,8 +166,7 @@ class Run:
     def _await_empty(self, tracker: Tracker, name: str, evicted: set[str]) -> None:
         for _ in self._polls(f"The pods evicted from {name} did not end"):
             pods = self._client.pods_on(name)
-            if late := next(tracker.occupants(pods), None):
-                raise DriftError(f"Pod {late.key} has started on {name} in spite of its cordon.")
+            require_planned(tracker.occupants(pods), evicted)
             if not any(pod.metadata.uid in evicted and not tracker.pod(pod).finished for pod in pods):
                 return
 

@@ -4,14 +4,18 @@ from collections import Counter
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.defrag.plan import NodeOutcome, Plan
+from whyscale.defrag.unpinned import Unpinned
 from whyscale.explain.gaps import gaps
 from whyscale.kube.times import rfc3339
+from whyscale.paper.unpinning import patches_of
 from whyscale.render.defrag import document as doc
 from whyscale.render.defrag.holds import hold_report
 from whyscale.render.defrag.notes import advice, warnings
 from whyscale.render.explain.answer import autoscaler_name
 from whyscale.render.explain.assumptions import assumptions, setting_reports
 from whyscale.render.explain.gaps import gap_reports
+from whyscale.render.fix.document import ChangeReport
+from whyscale.render.fix.wording import cure_words
 from whyscale.render.words import count
 
 _ABOUT_HPAS = ("HorizontalPodAutoscaler", "PodMetrics", "MetricValue", "ExternalMetricValue")
@@ -51,6 +55,17 @@ def plan_document(cluster: Cluster, plan: Plan, with_fixes: doc.WithFixes | None
         assumptions=list(assumptions(cluster, setting_reports(settings), nodes=True, hpas=False)),
         gaps=gap_reports(missing, live=bool(inventory.server)),
     )
+
+
+def unpinned_document(unpinned: Unpinned, without: Plan) -> doc.DefragPlan:
+    changes = [
+        ChangeReport(code=cure.code, subject=str(cure.subject), summary=summary, risk=risk)
+        for cure in unpinned.cures
+        for summary, risk in [cure_words(cure)]
+    ]
+    more = len(unpinned.plan.drain) - len(without.drain)
+    fixes = doc.WithFixes(more_nodes=more, changes=changes, patches=list(patches_of(unpinned.cures)))
+    return plan_document(unpinned.cluster, unpinned.plan, fixes)
 
 
 def _answer(plan: Plan, cost: doc.Cost | None, with_fixes: doc.WithFixes | None) -> str:

@@ -2,8 +2,10 @@
 
 from msgspec import field
 
+from whyscale.paper.changes import Patch
 from whyscale.render.data import Document, Part
 from whyscale.render.explain.document import Assumption, GapReport
+from whyscale.render.fix.document import ChangeReport
 
 
 class PlannedCluster(Part, frozen=True, kw_only=True):
@@ -60,14 +62,8 @@ class Cost(Part, frozen=True, kw_only=True):
 class WithFixes(Part, frozen=True, kw_only=True):
     more_nodes: int
     """How many more go than without the changes."""
-    changes: list["ChangeReport"]
-
-
-class ChangeReport(Part, frozen=True, kw_only=True):
-    subjects: list[str]
-    codes: list[str]
-    message: str
-    risk: str
+    changes: list[ChangeReport]
+    patches: list[Patch]
 
 
 class Note(Part, frozen=True, kw_only=True):

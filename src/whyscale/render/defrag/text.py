@@ -59,12 +59,14 @@ def _changes(screen: Screen, fixes: WithFixes, everything: bool) -> None:
     if not fixes.changes:
         screen.say("No change that whyscale knows would free more.")
         return
-    screen.heading(f"Make these changes first: they free {count(fixes.more_nodes, 'more node')}")
+    gain = count(fixes.more_nodes, "more node") if fixes.more_nodes > 0 else "dearer nodes"
+    screen.heading(f"Make these changes first: they free {gain}")
     shown = fixes.changes if everything else fixes.changes[:_ROWS_SHOWN]
     for change in shown:
-        screen.say(f"{called(parse_ref(change.subjects[0]))}: {change.message}", indent=2)
+        screen.say(f"{called(parse_ref(change.subject))}: {change.summary}", indent=2)
         screen.say(f"risk: {change.risk}", Style.DIM, indent=4)
     _more(screen, len(fixes.changes) - len(shown), "change")
+    screen.say("The patches are under withFixes in -o json.", Style.DIM, indent=2)
 
 
 def _picture(screen: Screen, plan: DefragPlan) -> None:
