@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from whyscale.errors import ClusterError, InputError, UsageError, WhyscaleError
 
 if TYPE_CHECKING:
-    from whyscale.api import ClusterView, Explanation, LogSummary, connect, load, read_logs
+    from whyscale.api import ClusterView, Explanation, LogSummary, check_manifests, connect, load, read_logs
 
 __all__ = [
     "ClusterError",
@@ -21,6 +21,7 @@ __all__ = [
     "LogSummary",
     "UsageError",
     "WhyscaleError",
+    "check_manifests",
     "connect",
     "load",
     "read_logs",

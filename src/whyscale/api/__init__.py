@@ -1,8 +1,9 @@
 """The Python API, which the command line calls too: read a cluster, then put questions to it."""
 
+from whyscale.api.check import check_manifests
 from whyscale.api.opening import connect, load, read_logs
 from whyscale.api.view import ClusterView
 from whyscale.render.explain.document import Explanation
 from whyscale.render.logs import LogSummary
 
-__all__ = ["ClusterView", "Explanation", "LogSummary", "connect", "load", "read_logs"]
+__all__ = ["ClusterView", "Explanation", "LogSummary", "check_manifests", "connect", "load", "read_logs"]

@@ -27,7 +27,7 @@ class Target(NamedTuple):
 
 def target_of(cluster: Cluster, hpa: Hpa, reported: Reported | None) -> Target:
     named = hpa.spec.scale_target_ref
-    ref, group = Ref(named.kind, hpa.metadata.namespace, named.name), api_group(named.api_version)
+    ref, group = hpa.target, api_group(named.api_version)
     conditions = reported.conditions if reported else {}
     refused = conditions.get("AbleToScale") == "FailedGetScale"
     works = reported is not None and not refused

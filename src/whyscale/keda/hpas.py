@@ -27,6 +27,11 @@ def scale_target(scaled: ScaledObject) -> ObjectReference:
     return replace(named, api_version=named.api_version or "apps/v1", kind=named.kind or "Deployment")
 
 
+def target_ref(scaled: ScaledObject) -> Ref:
+    named = scale_target(scaled)
+    return Ref(named.kind, scaled.metadata.namespace, named.name)
+
+
 def hpa_for(scaled: ScaledObject) -> Hpa:
     """Raises ValueError where KEDA could make none. Only its scaler knows an event trigger's target; here it is 1."""
     spec, metadata = scaled.spec, scaled.metadata

@@ -4,7 +4,7 @@ import msgspec
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.keda.decision import Step, falls_back, is_always_active, is_paused, poll
-from whyscale.keda.hpas import hpa_ref, scale_target
+from whyscale.keda.hpas import hpa_ref, target_ref
 from whyscale.kube.objects.autoscaling import Hpa
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.objects.scalers import ScaledObject
@@ -37,8 +37,7 @@ def judge_scaled_objects(cluster: Cluster) -> list[KedaVerdict]:
 
 
 def _judge(cluster: Cluster, scaled: ScaledObject) -> KedaVerdict:
-    status, named = scaled.status, scale_target(scaled)
-    target = Ref(named.kind, scaled.metadata.namespace, named.name)
+    status, target = scaled.status, target_ref(scaled)
     holds = {found.type: {"True": True, "False": False}.get(found.status) for found in status.conditions}
     ready = next((found for found in status.conditions if found.type == "Ready"), None)
     failures = max((health.number_of_failures for health in status.health.values()), default=0)

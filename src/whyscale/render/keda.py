@@ -1,7 +1,8 @@
 """What KEDA does with a ScaledObject, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from whyscale.explain.analysis import Analysis
 from whyscale.hpa.verdict import HpaVerdict
 from whyscale.keda import decision
 from whyscale.keda.decision import Action
@@ -45,7 +46,12 @@ class ScaledObjectReport(Part, frozen=True, kw_only=True):
     notes: list[str]
 
 
-def scaled_object_report(verdict: KedaVerdict, hpa: HpaVerdict | None, now: float) -> ScaledObjectReport:
+def scaled_object_reports(analysis: Analysis, verdicts: Iterable[KedaVerdict]) -> list[ScaledObjectReport]:
+    hpas = {hpa.ref: hpa for hpa in analysis.hpas}
+    return [_report(verdict, hpas.get(verdict.hpa), analysis.cluster.settings.now) for verdict in verdicts]
+
+
+def _report(verdict: KedaVerdict, hpa: HpaVerdict | None, now: float) -> ScaledObjectReport:
     spec, step = verdict.scaled.spec, verdict.step
     desired = step.replicas if step else None
     if step and step.action is not Action.PAUSED and step.replicas and step.replicas == verdict.current:

@@ -66,6 +66,7 @@ RULES: tuple[Rule, ...] = (
     node_shapes.daemonsets_fill_threshold,
     node_shapes.max_pods_per_node,
     requests.requests_not_usage,
+    requests.requests_not_usage_under_karpenter,
     fragmentation.fragmented,
     groups.group_at_minimum,
     groups.node_not_in_any_group,

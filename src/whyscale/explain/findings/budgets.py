@@ -13,7 +13,7 @@ from whyscale.cluster.pod import Pod
 from whyscale.cluster_autoscaler.reasons import PodReason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.explain.analysis import Analysis
-from whyscale.explain.findings.finding import Broken, Finding, Severity, held_by_pods
+from whyscale.explain.findings.finding import RUN_TO_COMPLETION, Broken, Finding, Severity, held_by_pods
 from whyscale.explain.findings.silencing import silences
 from whyscale.karpenter.blockers import Reason as KarpenterReason
 from whyscale.kube.label_index import LabelIndex
@@ -54,11 +54,12 @@ def pdb_allows_zero(analysis: Analysis) -> Iterator[Finding]:
     for budget in cluster.budgets:
         if not (owners := _evictable_owners(cluster, budget) or stopped.get(budget.ref.key)):
             continue
-        workload, key, now = max(sorted(owners), key=owners.__getitem__), budget.ref.key, budget.allowance
+        workload = max(sorted(owners), key=lambda ref: (ref.kind not in RUN_TO_COMPLETION, owners[ref]))
+        key, now = budget.ref.key, budget.allowance
         finding = PdbAllowsZero(subjects=(budget.ref, workload), workload=workload, budget=budget)
         if now.disruptions < 1:
             nodes = tuple(sorted({*held_by_pods(blocked.get(key, ())), *failing.get(key, ())}))
-            ends = workload.kind in ("Job", "CronJob")
+            ends = workload.kind in RUN_TO_COMPLETION
             yield replace(finding, nodes=nodes, lasting=now.desired_healthy >= now.expected and not ends)
         elif len(owners) == 1 and (hpa := analysis.hpa_of.get(workload)):
             fewest = max(hpa.hpa.spec.min_replicas, 1)

@@ -12,6 +12,8 @@ from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.kube.objects.meta import Ref
 
+RUN_TO_COMPLETION = ("Job", "CronJob")
+
 
 class Severity(StrEnum):
     INFO = "info"

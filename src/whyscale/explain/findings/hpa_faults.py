@@ -107,6 +107,8 @@ class HpaMissingRequest(MetricFinding, frozen=True, kw_only=True):
     code = "hpa-missing-request"
     injected: bool
     """The container is not in the target's template."""
+    foreign: Ref | None
+    """The pod's owner, if that is not the target."""
 
 
 def hpa_missing_request(analysis: Analysis) -> Iterator[Finding]:
@@ -115,9 +117,9 @@ def hpa_missing_request(analysis: Analysis) -> Iterator[Finding]:
         if metric and metric.failure:
             workload, container = analysis.cluster.workloads.get(verdict.target), metric.failure.container
             stated = [found.name for found in workload.template.spec.running_containers] if workload else [container]
-            foreign = any(pod.key == metric.failure.pod for pod in verdict.foreign_pods)
+            foreign = next((pod.workload for pod in verdict.foreign_pods if pod.key == metric.failure.pod), None)
             injected = bool(container) and container not in stated and not foreign
-            yield HpaMissingRequest(**about(verdict), metric=metric, injected=injected)
+            yield HpaMissingRequest(**about(verdict), metric=metric, injected=injected, foreign=foreign)
 
 
 def _lacks_request(verdict: HpaVerdict, metric: MetricVerdict) -> bool:

@@ -41,7 +41,10 @@ class HpaTolerance(HpaFinding, frozen=True, kw_only=True):
 
 
 def hpa_holds(analysis: Analysis) -> Iterator[Finding]:
+    on_a_made_up_value = {scaled.hpa for scaled in analysis.scaled_objects if scaled.falling_back}
     for verdict in analysis.hpas:
+        if verdict.ref in on_a_made_up_value:
+            continue
         if verdict.why is Why.MIN_REPLICAS and verdict.hpa.spec.min_replicas > 1:
             yield HpaAtMinimum(**about(verdict))
         elif verdict.why is Why.WITHIN_TOLERANCE:

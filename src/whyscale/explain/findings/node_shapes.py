@@ -9,7 +9,7 @@ from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.cluster_autoscaler.utilization import utilization
 from whyscale.explain.analysis import Analysis
-from whyscale.explain.findings.finding import Finding, Severity, held_by_pods
+from whyscale.explain.findings.finding import RUN_TO_COMPLETION, Finding, Severity, held_by_pods
 from whyscale.explain.subjects import POOL
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU, PODS
@@ -111,7 +111,7 @@ def stray_pod_on_burst_node(analysis: Analysis) -> Iterator[Finding]:
 
 def _strayed(pod: Pod, now: float) -> bool:
     rules = pod.shape.node_rules
-    long_lived = pod.workload.kind not in ("Job", "CronJob") and now - (pod.created or now) > _LONG_LIVED_SECONDS
+    long_lived = pod.workload.kind not in RUN_TO_COMPLETION and now - (pod.created or now) > _LONG_LIVED_SECONDS
     return long_lived and not (rules.selector or rules.required)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, field
 
-from whyscale.kube.objects.meta import Condition, Count, LabelSelector, Object, ObjectReference, Wire
+from whyscale.kube.objects.meta import Condition, Count, LabelSelector, Object, ObjectReference, Ref, Wire
 from whyscale.kube.quantity import Quantity, nano
 from whyscale.kube.times import Time
 
@@ -110,3 +110,7 @@ class HpaStatus(Wire):
 class Hpa(Object, kw_only=True):
     spec: HpaSpec
     status: HpaStatus = field(default_factory=HpaStatus)
+
+    @property
+    def target(self) -> Ref:
+        return Ref(self.spec.scale_target_ref.kind, self.metadata.namespace, self.spec.scale_target_ref.name)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from whyscale.cluster.versions import Kubernetes
 from whyscale.hpa.verdict import HpaVerdict, MetricVerdict, Why
+from whyscale.keda.hpas import owner_of
 from whyscale.kube.version import Version
 from whyscale.render.explain.document import HpaReport, MetricReport, Ratios
 from whyscale.render.explain.own_word import hpa_own_word
@@ -78,6 +79,8 @@ def _outlook(metric: MetricVerdict) -> Iterator[str]:
 
 def _notes(verdict: HpaVerdict, kubernetes: Version) -> Iterator[str]:
     desired, current = verdict.desired, verdict.current
+    if owner := owner_of(verdict.hpa):
+        yield f"KEDA rewrites it from {called(owner)}, so make any change there."
     if any(metric.basis == "status" for metric in verdict.metrics):
         yield "The input has no samples for it, so this is worked out from the HPA's own status."
     if desired is not None and current is not None and desired != current:
@@ -91,7 +94,7 @@ def _notes(verdict: HpaVerdict, kubernetes: Version) -> Iterator[str]:
         yield f"Its selector also matches pods of {listed(list(map(called, foreign)))}, and they count."
     if verdict.tolerance_ignored:
         yield "It sets a tolerance, which this cluster ignores: the HPAConfigurableTolerance gate is off."
-    if verdict.why is Why.WITHIN_TOLERANCE:
+    if verdict.why is Why.WITHIN_TOLERANCE and not owner:
         yield from _tolerance_notes(kubernetes)
 
 

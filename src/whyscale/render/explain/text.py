@@ -4,7 +4,7 @@ from collections import Counter
 
 from whyscale.explain.subjects import subject_text
 from whyscale.kube.objects.meta import Ref
-from whyscale.render.explain import text_detail, text_notes, text_tables
+from whyscale.render.explain import text_detail, text_keda, text_notes, text_tables
 from whyscale.render.explain.document import CauseReport, Explanation
 from whyscale.render.invocation import Invocation
 from whyscale.render.screen import Screen, Style, Styled
@@ -26,6 +26,7 @@ def draw(screen: Screen, report: Explanation, invocation: Invocation, *, everyth
         text_tables.pending_pods(screen, report, everything)
         text_tables.nodes(screen, report, everything)
         text_tables.hpas(screen, report, everything)
+        text_keda.table(screen, report, everything)
     else:
         text_detail.draw(screen, report, subject, everything)
         _causes(screen, report, everything)

@@ -3,7 +3,7 @@
 from whyscale.explain.findings.budgets import PdbAllowsZero, PdbSelectsNothing, PodUnderTwoPdbs
 from whyscale.kube.objects.policy import BudgetSpec
 from whyscale.render.findings.wording import Wording, wording
-from whyscale.render.words import agree, count, listed
+from whyscale.render.words import count, listed
 
 
 def bound_text(spec: BudgetSpec) -> str:
@@ -57,9 +57,10 @@ def _selects_nothing(finding: PdbSelectsNothing) -> Wording:
         f" {typo.budget} looks mistyped: it selects {typo.selects}, and pods have {typo.label}."
         for typo in finding.typos
     )
-    selects, protects = agree(len(names), "selects", "select"), agree(len(names), "it protects", "they protect")
+    if len(names) == 1:
+        return Wording(f"It selects no pod, so it protects nothing.{typos}", "Correct its selector, or delete it")
     return Wording(
-        f"{count(len(names), 'PDB')} in {finding.subjects[0].namespace} {selects} no pod, so {protects} nothing and "
-        f"{agree(len(names), 'frees', 'free')} no node: {listed(names, most=8)}.{typos}",
-        f"Correct {agree(len(names), 'its selector', 'their selectors')}, or delete {agree(len(names), 'it', 'them')}",
+        f"{len(names):,} PDBs in {finding.subjects[0].namespace} select no pod, so they protect nothing and free no "
+        f"node: {listed(names, most=8)}.{typos}",
+        "Correct their selectors, or delete them",
     )

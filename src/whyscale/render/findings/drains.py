@@ -16,7 +16,8 @@ from whyscale.render.words import agree, duration, listed
 @wording.register
 def _local_storage(finding: LocalStorage) -> Wording:
     volumes = finding.volumes
-    named = listed([f'{"hostPath" if volume.host_path else "emptyDir"} "{volume.name}"' for volume in volumes])
+    kinds = listed(sorted({"hostPath" if volume.host_path else "emptyDir" for volume in volumes}))
+    named = f"{kinds}{agree(len(volumes), '', ' volumes')} " + listed([f'"{volume.name}"' for volume in volumes])
     if finding.can_name_volumes:
         annotation = f'{SAFE_TO_EVICT_LOCAL_VOLUMES}: "{",".join(volume.name for volume in volumes)}"'
     else:

@@ -53,20 +53,22 @@ def _two_hpas(finding: TwoHpasOneTarget) -> Wording:
     return Wording(message, f"Merge their metrics into {kept}, and delete the rest", "the highest metric then wins")
 
 
-def _failure(finding: MetricFinding) -> str:
+def _failure(finding: MetricFinding, cause: str = "") -> str:
     verdict, metric = finding.verdict, finding.metric
     assert metric.failure is not None
     way = "" if all(each.failure for each in verdict.metrics) else " down"
     quoted = metric.failure.fault is Fault.REPORTED and complaint(verdict)
-    return f"Its HPA cannot scale{way}: {quoted or failure_text(metric.spec, metric.failure)}."
+    return f"Its HPA cannot scale{way}: {cause or quoted or failure_text(metric.spec, metric.failure)}."
 
 
 @wording.register
 def _missing_request(finding: HpaMissingRequest) -> Wording:
-    name = resource_name(finding.metric.spec.name)
+    name, failure = resource_name(finding.metric.spec.name), finding.metric.failure
+    whose = f" of {called(finding.foreign)}, whose pods it also selects," if finding.foreign else ""
+    cause = f"container {failure.container}{whose} has no {name} request" if failure and failure.container else ""
     injected = " That container is injected, so the template does not show it." * finding.injected
     return Wording(
-        _failure(finding) + injected,
+        _failure(finding, cause) + injected,
         f"Give every container a {name} request, or scale on one container's {name}",
         "the HPA may jump as soon as it wakes",
     )

@@ -10,7 +10,7 @@ from whyscale.render.words import called, sentence
 _IN_A_SCALED_OBJECT = {
     "minReplicas": "minReplicaCount",
     "maxReplicas": "maxReplicaCount",
-    "behavior.": "advanced.horizontalPodAutoscalerConfig.behavior.",
+    "behavior.": "advanced.horizontalPodAutoscalerConfig's behavior.",
     " metric": " trigger",
 }
 

@@ -58,7 +58,7 @@ def _cooldown(finding: keda.KedaCooldownOnlyToZero) -> Wording:
     return Wording(
         f"The cooldownPeriod of {called(finding.verdict.ref)} ({duration(spec.cooldown_period)}) does nothing: it "
         f"delays only the drop to zero, and minReplicaCount is {spec.min_replica_count}.",
-        "Set advanced.horizontalPodAutoscalerConfig.behavior.scaleDown.stabilizationWindowSeconds there instead",
+        "Under its advanced.horizontalPodAutoscalerConfig, set behavior.scaleDown.stabilizationWindowSeconds instead",
         "a short window invites flapping",
     )
 

@@ -8,9 +8,10 @@ from whyscale.render.words import agree, amount, listed, percent, resource_name
 @wording.register
 def _requests_not_usage(finding: RequestsNotUsage) -> Wording:
     resource, nodes = finding.resource, len(finding.nodes)
+    above = "" if finding.threshold is None else f"above the {percent(finding.threshold)} threshold, "
     message = (
         f"The autoscaler goes by requests, not use. {percent(finding.requested)} of {agree(nodes, 'its', 'their')} "
-        f"{resource_name(resource)} is requested, above the {percent(finding.threshold)} threshold, though only "
+        f"{resource_name(resource)} is requested, {above}though only "
         f"{percent(finding.used)} is used."
     )
     gaps = [

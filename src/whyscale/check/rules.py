@@ -1,0 +1,73 @@
+"""The rules that need no load, no real node and no history."""
+
+from collections.abc import Iterator
+
+from whyscale.check.staging import NODE
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.config import Config
+from whyscale.explain.analysis import Analysis
+from whyscale.explain.findings import Rule, budgets, drains, hpa_conflicts, hpa_faults, hpa_tuning, keda
+from whyscale.explain.findings.finding import RUN_TO_COMPLETION, Finding
+from whyscale.explain.findings.placement import AntiAffinityFloor, host_port_floor, keeps_apart
+from whyscale.kube.objects.meta import Ref
+from whyscale.kube.selectors import selector_text
+
+_FOR_AVAILABILITY = 3
+"""Keeping this many replicas apart is usual, and most clusters have the nodes anyway."""
+_DRAIN_RULES = (
+    drains.pod_without_controller,
+    drains.system_pod_without_pdb,
+    drains.safe_to_evict_false,
+    drains.local_storage,
+)
+
+
+def floors(analysis: Analysis) -> Iterator[Finding]:
+    """On a cluster these show as pods with no place. Here the template alone says that replicas exclude each other."""
+    for workload in analysis.cluster.workloads:
+        hpa, pods = analysis.hpa_of.get(workload.ref), analysis.cluster.pods_of.get(workload.ref)
+        most = hpa.hpa.spec.max_replicas if hpa else workload.replicas
+        if not pods or most < 2:
+            continue
+        shape, replicas = pods[0].shape, workload.replicas if workload.replicas > 1 else most
+        if shape.host_ports:
+            yield host_port_floor(workload.ref, shape, replicas, (NODE,))
+        for term in keeps_apart(shape)[:1]:
+            rule = f"{selector_text(term.pods.labels) or 'any pod'} per {term.topology_key}"
+            nodes = (NODE,) if most > _FOR_AVAILABILITY else ()
+            yield AntiAffinityFloor(subjects=(workload.ref,), nodes=nodes, rule=rule, replicas=replicas)
+
+
+def lasting_blockers(analysis: Analysis) -> Iterator[Finding]:
+    """A pod that ends by itself, such as a chart's test or a migration, frees its node by itself."""
+    for rule in _DRAIN_RULES:
+        yield from (finding for finding in rule(analysis) if not _ends(analysis.cluster, finding.subjects[0]))
+
+
+def _ends(cluster: Cluster, workload: Ref) -> bool:
+    restarts = cluster.pods_of[workload][0].shape.spec.restart_policy in ("", "Always")
+    return workload.kind in RUN_TO_COMPLETION or not restarts
+
+
+_ANYWHERE: tuple[Rule, ...] = (
+    keda.scaled_objects,
+    hpa_faults.hpa_bad_target,
+    hpa_faults.two_hpas_one_target,
+    hpa_faults.hpa_missing_request,
+    hpa_tuning.hpa_target_unreachable,
+    hpa_conflicts.hpa_selector_overlap,
+    hpa_conflicts.hpa_vpa_conflict,
+    hpa_conflicts.gitops_resets_replicas,
+    floors,
+    budgets.pdb_allows_zero,
+    budgets.pod_under_two_pdbs,
+    budgets.pdb_selects_nothing,
+)
+
+
+def under_karpenter(config: Config) -> bool:
+    return config.karpenter is not None and config.cluster_autoscaler is None
+
+
+def rules_for(cluster: Cluster) -> tuple[Rule, ...]:
+    return _ANYWHERE if under_karpenter(cluster.settings.config) else (*_ANYWHERE, lasting_blockers)

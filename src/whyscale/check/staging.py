@@ -1,0 +1,77 @@
+"""A cluster in which the manifests have been applied and the load is low.
+
+Every workload is healthy and at its HPA's minimum, and one pod stands for all its replicas. All the pods share one
+node that is far too large for them, so whatever keeps the autoscaler from draining it is in the manifests.
+"""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from whyscale.check.manifests import Manifests
+from whyscale.cluster.budgets import allowance, budget_selector, computed_allowance
+from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.config import Config
+from whyscale.cluster.discovery import discover
+from whyscale.cluster.settings import NodeGroup, Provenance
+from whyscale.explain.findings.finding import RUN_TO_COMPLETION
+from whyscale.kube.objects.meta import Condition, Metadata
+from whyscale.kube.objects.nodes import NodeCondition, NodeObject, NodeStatus
+from whyscale.kube.objects.pods import PodObject, PodStatus, Present
+from whyscale.kube.objects.policy import BudgetStatus, PodDisruptionBudget
+from whyscale.kube.objects.workloads import FieldManager, OwnedFields, OwnedSpec, Workload
+from whyscale.kube.quantity import CPU, MEMORY, PODS
+
+NODE = "stage"
+
+_ROOM = NodeStatus(allocatable={CPU: "1T", MEMORY: "4Ei", PODS: "1G"}, conditions=(NodeCondition("Ready", "True"),))
+_GROUP = NodeGroup(name=NODE, id=NODE, pool=NODE, nodes=(NODE,), min=0, max=1, provenance=Provenance("default"))
+_RUNNING = PodStatus("Running", (Condition("Ready", "True"),))
+_SETS_REPLICAS = FieldManager(operation="Apply", fields_v1=OwnedFields(OwnedSpec(Present())))
+
+
+def staged(manifests: Manifests, config: Config) -> Cluster:
+    inventory = manifests.inventory.copy()
+    settings = discover(inventory, config)
+    settings = replace(settings, autoscaler=replace(settings.autoscaler, groups=(_GROUP,)))
+    applied = Cluster(manifests.inventory, settings)
+    minimums = {hpa.target: max(hpa.spec.min_replicas, 1) for hpa in applied.hpas}
+    workloads = [_applied(workload, minimums.get(workload.ref)) for workload in applied.workloads]
+    node = NodeObject("v1", "Node", Metadata(NODE), status=_ROOM)
+    for found in (node, *workloads, *_pods(applied, workloads)):
+        inventory.put(found)
+    inventory.listed |= {"Pod", "PodDisruptionBudget"}
+    running = Cluster(inventory, settings)
+    for budget in inventory.of(PodDisruptionBudget):
+        inventory.put(replace(budget, status=_status(running, budget)))
+    return Cluster(inventory, settings)
+
+
+def _applied(workload: Workload, minimum: int | None) -> Workload:
+    """An export from a cluster always has `replicas`, whether or not its manifest does."""
+    metadata = workload.metadata
+    if workload.spec.replicas is not None and not metadata.uid:
+        metadata = replace(metadata, managed_fields=(_SETS_REPLICAS,))
+    spec = workload.spec if minimum is None else replace(workload.spec, replicas=minimum)
+    return replace(workload, metadata=metadata, spec=spec)
+
+
+def _pods(cluster: Cluster, workloads: list[Workload]) -> Iterator[PodObject]:
+    for workload in workloads:
+        if workload.replicas:
+            pod = cluster.new_pod(workload, f"{workload.kind}/{workload.metadata.name}", cluster.settings.now)
+            yield replace(pod.source, status=_RUNNING, node_name=NODE)
+    for pod in cluster.pods:
+        spec = cluster.admission.admit(pod.shape.spec, pod.namespace, pod.shape.labels)
+        yield replace(pod.source, spec=spec, status=_RUNNING, node_name=NODE)
+
+
+def _status(cluster: Cluster, budget: PodDisruptionBudget) -> BudgetStatus:
+    """What the disruption controller would write if each pod were as many as it stands for."""
+    pods = cluster.select(budget.metadata.namespace, budget_selector(budget))
+    lasting = [cluster.workloads.get(pod.workload) for pod in pods if pod.workload.kind not in RUN_TO_COMPLETION]
+    healthy = sum(workload.replicas if workload else 1 for workload in lasting) or len(pods)
+    counts_pods = isinstance(budget.spec.min_available, int)
+    expected = healthy if counts_pods else computed_allowance(budget.spec, pods, cluster.workloads).expected
+    found = allowance(budget.spec, expected, healthy)
+    return BudgetStatus(1, found.disruptions, found.healthy, found.desired_healthy, found.expected)

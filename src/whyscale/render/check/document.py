@@ -1,0 +1,84 @@
+"""These types are the JSON output of `check` and the Python API's result."""
+
+from msgspec.structs import asdict
+
+from whyscale.check import Checked, Located
+from whyscale.check.rules import under_karpenter
+from whyscale.cluster.settings import Settings
+from whyscale.explain.findings.hpa_faults import HpaMissingRequest
+from whyscale.render.data import Document, Part
+from whyscale.render.findings import FindingReport, finding_report
+from whyscale.render.words import called
+
+
+class ManifestFinding(FindingReport, frozen=True, kw_only=True):
+    title: str
+    """The object that the message speaks of."""
+    file: str
+    line: int | None
+    """Where the object starts."""
+
+    @property
+    def paragraph(self) -> str:
+        """All of it, for forms that have one field for text."""
+        advice = f" {self.advice}{f' (risk: {self.risk})' if self.risk else ''}." if self.advice else ""
+        return f"{self.title}: {self.message}{advice}"
+
+
+class SkippedManifest(Part, frozen=True, kw_only=True):
+    subject: str
+    file: str
+    line: int | None
+    message: str
+
+
+class CheckResult(Document, frozen=True, kw_only=True):
+    objects: int
+    """Of the kinds that bear on scaling."""
+    kubernetes_version: str
+    autoscaler: str
+    """Whose rules were applied."""
+    findings: list[ManifestFinding]
+    skipped: list[SkippedManifest]
+
+
+def check_result(checked: Checked) -> CheckResult:
+    return CheckResult(
+        objects=checked.objects,
+        kubernetes_version=str(checked.settings.kubernetes),
+        autoscaler=_autoscaler(checked.settings),
+        findings=list(map(_finding, checked.findings)),
+        skipped=[
+            SkippedManifest(
+                subject=str(ref),
+                file=origin.source,
+                line=origin.line,
+                message=f"{called(ref)} was not checked here, because {by} defines it again. "
+                "Check each environment on its own.",
+            )
+            for ref, origin, by in checked.skipped
+        ],
+    )
+
+
+def _autoscaler(settings: Settings) -> str:
+    if under_karpenter(settings.config):
+        return "Karpenter"
+    return f"Cluster Autoscaler {settings.autoscaler.version} ({settings.autoscaler.profile})"
+
+
+def _finding(located: Located) -> ManifestFinding:
+    finding, origin = located.finding, located.origin
+    report = finding_report(finding)
+    message = report.message
+    if not located.proven:
+        by_default = isinstance(finding, HpaMissingRequest)
+        message += (
+            " A LimitRange in the cluster could supply it." if by_default else " Its pods may come from elsewhere."
+        )
+    return ManifestFinding(
+        **asdict(report) | {"severity": located.severity.value, "nodes": [], "message": message},
+        title=called(finding.workload or finding.subjects[0]),
+        file=origin.source,
+        line=origin.line,
+    )
