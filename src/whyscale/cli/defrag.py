@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -48,7 +49,7 @@ Examples:
 @click.option("--timeout", type=seconds, default="10m", metavar="DURATION", help="For each wait. Default: 10m.")
 @click.option("--undo", is_flag=True, help="Uncordon every node that --apply left cordoned.")
 @all_option
-@output_option()
+@output_option("html")
 def defrag(
     source: Input,
     pools: tuple[str, ...],
@@ -68,6 +69,7 @@ def defrag(
     Nothing is changed without --apply or --undo. No node is deleted: the autoscaler removes the empty ones.
     """
     from whyscale.render.defrag.text import draw
+    from whyscale.render.html.defrag import page
 
     limits = [word for pool in pools for word in ("--pool", pool)]
     limits += ["--headroom", f"{headroom * 100:g}%"] if headroom else []
@@ -81,7 +83,12 @@ def defrag(
             pools=pools, headroom=headroom or 0, max_moves=max_moves, effort=effort, with_fixes=with_fixes
         )
     steps = [] if apply else _next_steps(source, plan, limits)
-    emit(plan, output, lambda screen: draw(screen, plan, steps, everything=everything))
+    emit(
+        plan,
+        output,
+        lambda screen: draw(screen, plan, steps, everything=everything or output == "html"),
+        partial(page, plan),
+    )
     return _apply(source, plan, timeout, ask=not yes) if apply and plan.drain else 0
 
 

@@ -52,7 +52,7 @@ def explain(
         report,
         output,
         lambda screen: draw(screen, report, source.invocation(), everything=everything),
-        lambda: page(report, source.invocation()),
+        lambda _: page(report, source.invocation()),
     )
     return exit_status((finding.severity for finding in report.findings), fail_on)
 

@@ -1,5 +1,7 @@
 """`whyscale fix`."""
 
+from functools import partial
+
 import click
 
 from whyscale.cli.options import Input, all_option, input_options, output_option
@@ -35,7 +37,7 @@ Examples:
 )
 @click.option("--out", type=click.Path(), metavar="DIR", help="Write the fixes as a Kustomize component.")
 @all_option
-@output_option()
+@output_option("html")
 def fix(
     source: Input,
     prometheus: PrometheusInput,
@@ -51,6 +53,7 @@ def fix(
     SUBJECT is node/N, pool/P, hpa/H, pod/P, deploy/D or sts/S, with kubectl's aliases.
     """
     from whyscale.render.fix.text import draw
+    from whyscale.render.html.fix import page
 
     server = prometheus.client()
     with progress_line() as progress:
@@ -67,4 +70,11 @@ def fix(
     connection = source._replace(files=(), config=None).invocation().input_flags
     if not source.files and not connection and plan.cluster.name != "in-cluster":
         connection = ("--context", plan.cluster.name)
-    emit(plan, output, lambda screen: draw(screen, plan, invocation, connection, everything=everything, written_to=out))
+    emit(
+        plan,
+        output,
+        lambda screen: draw(
+            screen, plan, invocation, connection, everything=everything or output == "html", written_to=out
+        ),
+        partial(page, plan),
+    )

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import click
 
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from whyscale.render.data import Document
     from whyscale.render.html.page import Page
 
+Draw: TypeAlias = Callable[[Screen], None]
+
 _WIDEST = 110
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
 
 
-def emit(
-    document: "Document", output: str, draw: Callable[[Screen], None], page: Callable[[], "Page"] | None = None
-) -> None:
-    """`draw` makes the text form, which Markdown follows. A command that offers HTML gives `page`."""
+def emit(document: "Document", output: str, draw: Draw, page: "Callable[[Draw], Page] | None" = None) -> None:
+    """`draw` makes the text form, which Markdown follows. A command that offers HTML gives `page`, which may too."""
     from whyscale.render.data import json_chunks, yaml_chunks
 
     if output == "text":
@@ -39,7 +39,7 @@ def emit(
     elif output == "html" and page:
         from whyscale.render.html.page import html
 
-        write(html(page()))
+        write(html(page(draw)))
     else:
         write(json_chunks(document) if output == "json" else yaml_chunks(document))
 

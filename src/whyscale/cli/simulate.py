@@ -1,5 +1,6 @@
 """`whyscale simulate`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -39,7 +40,7 @@ Examples:
 @change_options
 @input_options
 @all_option
-@output_option("csv")
+@output_option("html", "csv")
 @fail_on_option()
 def simulate(
     source: Input,
@@ -58,6 +59,7 @@ def simulate(
 
     A change makes a second scenario, which meets the same load and is shown beside the first.
     """
+    from whyscale.render.html.simulate import page
     from whyscale.render.simulate.spreadsheet import as_csv
     from whyscale.render.simulate.text import draw
 
@@ -79,5 +81,10 @@ def simulate(
         connection = source._replace(files=(), config=None).invocation().input_flags
         if not source.files and not connection and report.cluster.name != "in-cluster":
             connection = ("--context", report.cluster.name)
-        emit(report, output, lambda screen: draw(screen, report, connection, everything=everything))
+        emit(
+            report,
+            output,
+            lambda screen: draw(screen, report, connection, everything=everything or output == "html"),
+            partial(page, report),
+        )
     return exit_status((finding.severity for finding in report.findings), fail_on)

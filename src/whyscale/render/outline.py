@@ -18,6 +18,8 @@ class Paragraph(NamedTuple):
     text: str
     style: Style
     bullet: str
+    lead: str
+    """Words or a figure set before the text, in place of a bullet."""
     depth: int
     """How many list items it is inside."""
 
@@ -49,6 +51,19 @@ class Outline(Screen):
         self.blocks: list[Block] = []
         self._open_items: list[int] = []
         self._in_listing = False
+        self._section_starts = [("", 0)]
+
+    def sections(self) -> dict[str, list[Block]]:
+        """What comes before the first has no title."""
+        ends = [start for _, start in self._section_starts[1:]] + [len(self.blocks)]
+        sections: dict[str, list[Block]] = {}
+        for (title, start), end in zip(self._section_starts, ends, strict=True):
+            sections.setdefault(title, []).extend(self.blocks[start:end])
+        return sections
+
+    def section(self, title: str) -> None:
+        self.blank()
+        self._section_starts.append((title, len(self.blocks)))
 
     def blank(self) -> None:
         self._open_items, self._in_listing = [], False
@@ -72,9 +87,8 @@ class Outline(Screen):
             bullet = lead.strip() if lead.strip() in _BULLETS else ""
             while self._open_items and self._open_items[-1] >= indent:
                 self._open_items.pop()
-            self._add(
-                Paragraph(printable(text if bullet else lead + text).strip(), style, bullet, len(self._open_items))
-            )
+            lead = "" if bullet else printable(lead).lstrip()
+            self._add(Paragraph(printable(text).strip(), style, bullet, lead, len(self._open_items)))
             if bullet:
                 self._open_items.append(indent)
 

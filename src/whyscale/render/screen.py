@@ -60,6 +60,9 @@ class Screen:
     def __str__(self) -> str:
         return "\n".join(self._lines).strip("\n") + "\n"
 
+    def section(self, title: str) -> None:
+        """Names what follows, for a page. A terminal shows nothing of it."""
+
     def blank(self) -> None:
         if self._lines and self._lines[-1]:
             self._lines.append("")

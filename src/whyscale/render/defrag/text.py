@@ -21,12 +21,19 @@ def draw(screen: Screen, plan: DefragPlan, next_steps: Sequence[str], *, everyth
     if plan.drain or plan.gap:
         screen.say(_proof(plan))
     if plan.with_fixes:
+        screen.section("Changes")
         _changes(screen, plan.with_fixes, everything)
     if plan.drain:
+        screen.section("Before and after")
         _picture(screen, plan)
+    screen.section("Nodes")
+    if plan.drain:
+        screen.section("Drains")
         _drain(screen, plan, everything)
+    screen.section("Kept")
     _kept(screen, plan)
     screen.blank()
+    screen.section("Notes")
     for note in plan.warnings:
         screen.say(note.message, Style.NOTE, lead="* ")
     if plan.advice:
@@ -69,15 +76,24 @@ def _changes(screen: Screen, fixes: WithFixes, everything: bool) -> None:
     screen.say("The patches are under withFixes in -o json.", Style.DIM, indent=2)
 
 
+def by_group(plan: DefragPlan) -> list[tuple[str, list[PlannedNode]]]:
+    """In each, the fullest nodes come first and the emptied ones last."""
+    groups: dict[str, list[PlannedNode]] = {}
+    for node in sorted(plan.nodes, key=lambda node: (node.drained, -fullness([node], after=False))):
+        groups.setdefault(node.group or "(no group)", []).append(node)
+    return sorted(groups.items())
+
+
+def group_change(nodes: Sequence[PlannedNode]) -> str:
+    staying = [node for node in nodes if not node.drained]
+    before, after = percent(fullness(nodes, after=False)), percent(fullness(staying, after=True))
+    return f"{len(nodes):,} → {count(len(staying), 'node')}, {before} → {after} requested"
+
+
 def _picture(screen: Screen, plan: DefragPlan) -> None:
     screen.heading("Before and after", f"a column for each node, as tall as it is full; {_GONE} emptied")
-    groups: dict[str, list[PlannedNode]] = {}
-    for node in sorted(plan.nodes, key=lambda node: (node.drained, -_fullness([node], after=False))):
-        groups.setdefault(node.group or "(no group)", []).append(node)
-    for name, nodes in sorted(groups.items()):
-        staying = [node for node in nodes if not node.drained]
-        before, after = percent(_fullness(nodes, after=False)), percent(_fullness(staying, after=True))
-        screen.say(f"{name}: {len(nodes):,} → {count(len(staying), 'node')}, {before} → {after} requested", indent=2)
+    for name, nodes in by_group(plan):
+        screen.say(f"{name}: {group_change(nodes)}", indent=2)
         # A pool wider than the screen is drawn from evenly spaced nodes.
         columns = min(len(nodes), screen.width - 11)
         drawn = [nodes[column * len(nodes) // columns] for column in range(columns)]
@@ -88,11 +104,11 @@ def _picture(screen: Screen, plan: DefragPlan) -> None:
 
 
 def _columns(nodes: Sequence[PlannedNode], *, after: bool) -> str:
-    heights = (int(_fullness([node], after=after) * len(_LEVELS)) for node in nodes)
+    heights = (int(fullness([node], after=after) * len(_LEVELS)) for node in nodes)
     return "".join(_LEVELS[min(height, len(_LEVELS) - 1)] for height in heights)
 
 
-def _fullness(nodes: Sequence[PlannedNode], *, after: bool) -> float:
+def fullness(nodes: Sequence[PlannedNode], *, after: bool) -> float:
     """Of the fuller resource."""
 
     def share(fills: Sequence[Fill]) -> float:
@@ -106,11 +122,12 @@ def _drain(screen: Screen, plan: DefragPlan, everything: bool) -> None:
     named = {node.name: node for node in plan.nodes}
     shown = [named[name] for name in (plan.drain if everything else plan.drain[:_ROWS_SHOWN])]
     rows = [
-        (node.name, node.group or "", percent(_fullness([node], after=False)), f"{node.evictions:,}") for node in shown
+        (node.name, node.group or "", percent(fullness([node], after=False)), f"{node.evictions:,}") for node in shown
     ]
     screen.table(("NODE", "GROUP", "REQUESTED", "EVICTIONS"), rows, right=(2, 3), indent=2)
     _more(screen, len(plan.drain) - len(shown), "node", "them, and the evictions in order")
     if everything and plan.moves:
+        screen.section("Evictions")
         screen.heading("Evict, in this order")
         for move in plan.moves:
             screen.line(move.pod, Styled(f"  {move.source} → {move.to}", Style.DIM), indent=2)

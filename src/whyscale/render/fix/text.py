@@ -27,20 +27,25 @@ def draw(
     text_notes.header(screen, plan.cluster, plan.forecast.nodes_now)
     screen.blank()
     screen.say(plan.answer, Style.BOLD)
+    screen.section("Fixes")
     needed = [fix for fix in plan.fixes if fix.needed]
     in_full = everything or len(needed) <= _IN_FULL
     if in_full:
         for number, fix in enumerate(needed, 1):
             _fix(screen, f"{number}.", fix, connection)
+        screen.section("Alternatives")
         for fix in plan.alternatives:
             _fix(screen, "Or instead:", fix, connection)
     else:
         _overview(screen, needed)
+    screen.section("Not needed")
     for fix in plan.fixes:
         if not fix.needed and (everything or plan.subject or not needed):
             _fix(screen, "Not needed:", fix, connection if everything or plan.subject else None)
+    screen.section("No patch")
     _withheld(screen, plan.withheld, everything)
     screen.blank()
+    screen.section("Notes")
     for caveat in plan.caveats:
         screen.say(caveat, Style.NOTE, lead="* ")
     text_notes.assumptions_and_gaps(screen, plan.assumptions, plan.gaps)

@@ -12,13 +12,23 @@ _MOST_UNPACKED_BYTES = 16_000_000
 _FLUSH_BYTES = 100_000
 
 
-def long_list(entries: Iterable[Html], total: int, plural: str, *, shown: int, budget: int) -> Html:
-    """`entries` is lazy, with the most important first. `budget` is the bytes that the packed ones may take."""
+def long_list(
+    entries: Iterable[Html], total: int, plural: str, *, shown: int, budget: int, table_head: Html | None = None
+) -> Html:
+    """`entries` is lazy, with the most important first. `budget` is the bytes that the packed ones may take.
+
+    With `table_head`, the entries are rows of a table.
+    """
     remaining = iter(entries)
     first = list(islice(remaining, shown))
     pack, kept = packed(remaining, budget)
     more = tag("button.more", hidden="")
-    return tag("div.list", tag("div.entries", first), pack, more, left_out(total - len(first) - kept, plural))
+    box = (
+        tag("div.scroll", tag("table", table_head, tag("tbody.entries", first)))
+        if table_head
+        else tag("div.entries", first)
+    )
+    return tag("div.list", box, pack, more, _left_out(total - len(first) - kept, plural))
 
 
 def packed(entries: Iterable[Html], budget: int) -> tuple[Html | None, int]:
@@ -39,7 +49,7 @@ def packed(entries: Iterable[Html], budget: int) -> tuple[Html | None, int]:
     return tag("script.packed", text, type="application/octet-stream") if kept else None, kept
 
 
-def left_out(number: int, plural: str) -> Html | None:
+def _left_out(number: int, plural: str) -> Html | None:
     if not number:
         return None
     return tag("p.left-out", f"To keep this page small, it leaves out {number:,} of the {plural}; -o json has all.")

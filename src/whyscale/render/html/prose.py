@@ -1,6 +1,6 @@
 """What a text renderer draws, as HTML."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from whyscale.render.html.markup import Html, joined, tag
 from whyscale.render.html.meter import meter
@@ -20,17 +20,29 @@ def blocks_html(blocks: Iterable[Block]) -> Html:
 
 def _block(block: Block) -> Html:
     match block:
-        case Paragraph(text, style, bullet, depth):
-            return tag(f"p{_class(style)}{_BULLETS.get(bullet, '.item')}{'.inner' * (depth > 0)}", text)
+        case Paragraph(text, style, bullet, lead, depth):
+            words = tag("b.lead", lead) if lead else None, text
+            return tag(f"p{_class(style)}{_BULLETS.get(bullet, '.item')}{'.inner' * (depth > 0)}", words)
         case Heading(text, aside):
             return tag("header", tag("h3", text), tag("span.aside", aside) if aside else None)
         case Listing(text=text):
             return tag("pre", ((line, Html("\n")) for line in text.split("\n")))
-        case Table(header, rows, right):
-            aligned = [".right" * (column in right) for column in range(len(rows[0]))]
-            titles = (tag(f"th{side}", title) for side, title in zip(aligned, header, strict=False))
-            body = (tag("tr", map(_cell, aligned, row)) for row in rows)
-            return tag("div.scroll", tag("table", tag("tr", titles) if header else None, body))
+        case Table():
+            return tag("div.scroll", tag("table", table_head(block), table_rows(block)))
+
+
+def table_head(table: Table) -> Html:
+    titles = (tag(f"th{side}", title) for side, title in zip(_sides(table), table.header, strict=False))
+    return tag("thead", tag("tr", titles) if table.header else None)
+
+
+def table_rows(table: Table) -> Iterator[Html]:
+    sides = _sides(table)
+    return (tag("tr", map(_cell, sides, row)) for row in table.rows)
+
+
+def _sides(table: Table) -> list[str]:
+    return [".right" * (column in table.right) for column in range(len(table.rows[0]))]
 
 
 def _cell(side: str, cell: Styled) -> Html:

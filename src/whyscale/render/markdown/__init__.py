@@ -15,8 +15,8 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text, aside):
             return f"### {inline(text)}" + (f"\n\n{code(aside)}" if aside else "")
-        case Paragraph(text, style, bullet, depth):
-            words = f"**{inline(text)}**" if style is Style.BOLD else paragraph(text)
+        case Paragraph(text, style, bullet, lead, depth):
+            words = f"**{inline(lead + text)}**" if style is Style.BOLD else paragraph(lead + text)
             mark = {"": "", "*": r"- \* ", "→": "- → "}.get(bullet, "- ")
             return "  " * depth + mark + words
         case Listing(text=text):

@@ -24,7 +24,7 @@ class Chart(NamedTuple):
 
 def draw_charts(screen: Screen, charts: Sequence[Chart], duration: float) -> None:
     width = min(screen.width, 100) - _MARGIN - 2
-    columns = [_columns(chart.parts, duration, width) for chart in charts]
+    columns = [highest_by_span(chart.parts, duration, width) for chart in charts]
     for chart, values in zip(charts, columns, strict=True):
         alike = [found for other, found in zip(charts, columns, strict=True) if _shares(chart, other)]
         low, high = min(map(min, alike)), max(map(max, alike))
@@ -42,7 +42,7 @@ def _shares(chart: Chart, other: Chart) -> bool:
     return other is chart or bool(chart.scale and chart.scale == other.scale)
 
 
-def _columns(parts: Sequence[Points], duration: float, width: int) -> list[float]:
+def highest_by_span(parts: Sequence[Points], duration: float, width: int) -> list[float]:
     """The highest value in each column's span, so that a short spike shows."""
     edges = [duration * column / width for column in range(width + 1)]
     columns = [0.0] * width

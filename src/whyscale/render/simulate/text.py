@@ -24,7 +24,7 @@ from whyscale.simulate.demand import FIXED_MEMORY
 _FINDINGS_SHOWN, _LOG_SHOWN, _HOLDS_SHOWN = 4, 8, 2
 _ROUTINE = ("node-ready", "node-removed")
 
-_FIGURES: tuple[tuple[str, Callable[[Results], str | None]], ...] = (
+FIGURES: tuple[tuple[str, Callable[[Results], str | None]], ...] = (
     ("Node-hours", lambda r: _figure(r.node_hours)),
     ("Cost", lambda r: None if r.cost is None else f"{r.cost:,.2f}"),
     ("Replica-hours", lambda r: _figure(r.replica_hours)),
@@ -48,15 +48,21 @@ def draw(screen: Screen, report: Simulation, connection: Sequence[str] = (), *, 
         screen.say(report.forecast.message)
     for note in report.notes:
         screen.say(note.message, Style.NOTE, lead="* ")
+    screen.section("Findings")
     _findings(screen, report, everything)
     if report.tuning:
+        screen.section("Tuning")
         _tuning(screen, report.tuning)
     screen.blank()
-    draw_charts(screen, list(_charts(report)), report.duration_seconds)
+    screen.section("Over time")
+    draw_charts(screen, list(charts_of(report)), report.duration_seconds)
+    screen.section("Results")
     _results(screen, report)
     _comparison(screen, report, connection)
+    screen.section("Log")
     _log(screen, report, everything)
     screen.blank()
+    screen.section("Notes")
     screen.say(_model(report), Style.DIM, lead="Model: ")
     assumptions_and_gaps(screen, report.assumptions, report.gaps)
 
@@ -113,7 +119,7 @@ def _featured(run: RunReport) -> list[WorkloadReport]:
     return varying or run.workloads
 
 
-def _charts(report: Simulation) -> Iterator[Chart]:
+def charts_of(report: Simulation) -> Iterator[Chart]:
     featured = [found for found in report.workloads if report.tuning and found.name == report.tuning.workload]
     featured = featured or _featured(report)
     names = {found.name for found in featured}
@@ -144,9 +150,7 @@ def _load_label(metric: str, value: float) -> str:
 def _results(screen: Screen, report: Simulation) -> None:
     results = [report.results, *([report.comparison.run.results] if report.comparison else [])]
     rows = [
-        [name, *(shown(found) or "unknown" for found in results)]
-        for name, shown in _FIGURES
-        if any(map(shown, results))
+        [name, *(shown(found) or "unknown" for found in results)] for name, shown in FIGURES if any(map(shown, results))
     ]
     screen.blank()
     screen.table(["", "AS IT IS", "CHANGED"] if report.comparison else [], rows, right=(1, 2))

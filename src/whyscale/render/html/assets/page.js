@@ -176,6 +176,33 @@ function setUpSearch(searchers) {
   if (box.value) search();
 }
 
+/** The charts share one cursor, since they share one stretch of time. */
+function setUpCharts(plots) {
+  const readings = plots.map((plot) => JSON.parse(plot.dataset.readings));
+  const spans = readings[0]?.length;
+  let span = 0;
+
+  function point(at) {
+    span = Math.min(Math.max(at, 0), spans - 1);
+    plots.forEach((plot, number) => {
+      for (const end of ["x1", "x2"]) one(".cursor", plot).setAttribute(end, `${(100 * (span + 0.5)) / spans}%`);
+      all("output", plot.parentNode).forEach((output, column) => (output.value = readings[number][span][column]));
+    });
+  }
+  for (const plot of plots) {
+    plot.addEventListener("pointermove", ({ clientX }) => {
+      const { left, width } = plot.getBoundingClientRect();
+      point(Math.floor((spans * (clientX - left)) / width));
+    });
+    plot.addEventListener("keydown", (event) => {
+      const step = { ArrowLeft: -4, ArrowRight: 4, Home: -spans, End: spans }[event.key];
+      if (!step) return;
+      event.preventDefault();
+      point(span + step);
+    });
+  }
+}
+
 function setUpTheme() {
   const { dataset } = document.documentElement;
   one("#theme").addEventListener("click", () => {
@@ -208,6 +235,7 @@ function watchMonitor(banner) {
 }
 
 setUpTheme();
+setUpCharts(all(".plot"));
 all("#freshness").forEach(watchMonitor);
 Promise.all([...all(".list").map(setUpList), ...all(".map").map(setUpMap)]).then((searchers) => {
   setUpSearch(searchers);
