@@ -93,6 +93,10 @@ WITHOUT_PRICES = {
         [pool(), machine("a"), workload("app", ["a"], nodeSelector={"team": "x"})],
         "PodsDoNotFit",
     ),
+    "nor a pool that is over its limit": (
+        [pool(limits={"cpu": "4"}), machine("a", "large"), workload("app", ["a"])],
+        "NodePoolOverLimit",
+    ),
     "a replacement does": ([pool(), machine("a", "large"), workload("app", ["a"])], "ReplacementUnknown"),
     "a preference still pulls a pod to a new node": (
         [TWO, workload("app", ["a", "b"], affinity=rather_apart("app"))],
@@ -198,6 +202,23 @@ FORECASTS = {
 def test_forecast(objects, expected):
     fleet = fleet_of(objects)
     assert run_to_rest(fleet, fleet.cluster.pending).nodes_after == expected
+
+
+def test_a_pool_that_allows_spot_is_replaced_on_demand_when_only_that_is_priced():
+    types = [found | {"offerings": found["offerings"][:1]} for found in TYPES]
+    fleet = fleet_of(
+        pool(kinds=["spot", "on-demand"]), machine("a", "large"), workload("app", ["a"]), instanceTypes=types
+    )
+    assert run_to_rest(fleet, []).added == {"default": 1}
+    assert [fleet.node(at).instance_type for at in fleet.members] == ["small"]
+
+
+@pytest.mark.parametrize(("created", "left"), [(JUST_NOW, 0), ("2026-03-02T11:00:00Z", 1)])
+def test_a_starting_node_finishes_unless_it_is_stuck(created, left):
+    made, claim = machine("a")
+    del made["metadata"]["labels"]["karpenter.sh/initialized"]
+    claim["metadata"]["creationTimestamp"] = created
+    assert run_to_rest(fleet_of(pool(), made, claim), []).nodes_after == left
 
 
 APPS = st.tuples(

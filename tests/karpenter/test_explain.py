@@ -153,6 +153,17 @@ def test_a_hidden_flag_is_doubted_at_the_verdict_that_it_decides():
     assert report_on(objects, flags={"feature-gates": "SpotToSpotConsolidation=false"}).nodes[0].caveats == []
 
 
+def test_a_label_that_the_catalogue_lacks_is_doubted_at_the_replacement():
+    recent = [{"key": "karpenter.k8s.aws/instance-generation", "operator": "Gt", "values": ["5"]}]
+    report = report_on(pool(requirements=recent), machine("a", "large"), workload("app", ["a"]))
+    assert [caveat.code for caveat in report.nodes[0].caveats] == ["catalogue-lacks-label"]
+
+
+def test_a_quiet_log_is_no_error(tmp_path):
+    (log := tmp_path / "karpenter.log").touch()
+    assert whyscale("explain", *saved(tmp_path, pool(), machine("a"), **settings()), "--logs", log).status == 0
+
+
 BAD_FLAGS = {
     "a mistyped flag": ({"preference-polcy": "Ignore"}, "Did you mean preference-policy"),
     "a mistyped gate": ({"feature-gates": "SpotToSpotConsolidaton=true"}, "Did you mean SpotToSpotConsolidation"),

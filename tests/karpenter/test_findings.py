@@ -13,12 +13,13 @@ from tests.karpenter.builders import (
     rather_apart,
     report_on,
 )
-from tests.support.builders import apart, budget, explained, group, metadata, node, pod, workload
+from tests.support.builders import apart, budget, explained, group, metadata, node, pod, usage, workload
 
 UNSAFE = {"cluster-autoscaler.kubernetes.io/safe-to-evict": "false"}
 A, B = machine("a"), machine("b")
 TWO = [pool(), A, B]
 APP = workload("app", ["a"])
+FULL = workload("app", ["a", "b"], cpu="1500m")
 SPOT = pool(kinds=["spot"])
 UNLAUNCHED = {"apiVersion": "karpenter.sh/v1", "kind": "NodeClaim", "metadata": metadata("new")}
 HALVES = [workload(name, ["a"], cpu="1500m") for name in ("left", "right")]
@@ -150,6 +151,12 @@ CASES = {
         [TWO, pod("new", cpu="9")],
         [TWO, pod("new", cpu="8")],
         "large, has 8000m",
+    ),
+    "requests far above use": (
+        "requests-not-usage",
+        [TWO, FULL, usage(FULL)],
+        [TWO, FULL, usage(FULL, cpu="1")],
+        "75% of their CPU is requested, though",
     ),
     "a preference": (
         "karpenter-preferences-as-rules",

@@ -28,9 +28,10 @@ def explain(
     if cluster.settings.karpenter:
         testimony = merge(testimony, karpenter_testimony(cluster.inventory))
     if logs:
-        from whyscale.sources.logs.karpenter import read_either
+        from whyscale.sources.logs.karpenter import is_empty, read_either
 
-        testimony = merge(testimony, read_either(logs, near=cluster.settings.now, progress=progress))
+        if not (cluster.settings.karpenter and all(map(is_empty, logs))):
+            testimony = merge(testimony, read_either(logs, near=cluster.settings.now, progress=progress))
     analysis = Analysis(cluster, testimony, progress)
     return explanation(analysis, find(analysis), focus)
 

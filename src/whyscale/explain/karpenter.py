@@ -41,6 +41,7 @@ class KarpenterAnalysis:
         cluster = placement.cluster
         self.fleet = fleet = Fleet(placement)
         self.provisioning = provision(fleet, cluster.pending)
+        self.undescribed_labels = fleet.undescribed_labels()
         shared = has_cluster_autoscaler(cluster.settings)
         self.nodes: dict[str, NodeVerdict] = {}
         """Its own nodes and, unless Cluster Autoscaler runs too, the others."""

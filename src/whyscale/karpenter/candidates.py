@@ -54,7 +54,7 @@ def candidate(fleet: Fleet, at: int) -> Candidate:
         empty, rank = disruption <= 1, -(price or 1) / disruption
     else:
         left = min(1, max(0, 1 - (fleet.now - member.created) / member.lifetime)) if member.lifetime else 1
-        empty, rank = not movable, sum([found.cost for found in traits]) * left
+        empty, rank = not movable, (sum([found.cost for found in traits]) + fleet.finished_cost[node.name]) * left
     return Candidate(at, node, member, fleet.pools.get(member.pool), pods, movable, empty, price, disruption, rank)
 
 

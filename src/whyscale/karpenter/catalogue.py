@@ -19,8 +19,9 @@ Prices: TypeAlias = NDArray[np.float64]
 """Per hour, for each type; infinite where it cannot be had."""
 
 SPOT, ON_DEMAND = "spot", "on-demand"
+OS = "kubernetes.io/os"
 _LAUNCH_ORDER = ("reserved", SPOT, ON_DEMAND)
-_OF_EVERY_TYPE = (INSTANCE_TYPE, "kubernetes.io/arch", "kubernetes.io/os", "node.kubernetes.io/windows-build")
+_OF_EVERY_TYPE = (INSTANCE_TYPE, "kubernetes.io/arch", OS, "node.kubernetes.io/windows-build")
 _OF_PROVIDERS = (
     "karpenter.k8s.aws/instance-",
     "eks.amazonaws.com/instance-",

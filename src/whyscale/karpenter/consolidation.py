@@ -1,6 +1,8 @@
 """Whether some nodes can be deleted, or replaced by one that is cheaper. Upstream: computeConsolidation."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -74,36 +76,41 @@ def decide(fleet: Fleet, leaving: Sequence[Candidate], solution: Solution) -> Co
 
 def over_limit(fleet: Fleet, command: Command) -> Blocker | None:
     """No NodeClaim is created for a pool that is already above a limit. Upstream: Limits.ExceededBy."""
-    for launch in command.launches:
-        for resource, limit in fleet.pools[launch.pool].limits.items():
-            if (usage := fleet.usage.get((launch.pool, resource), 0)) > limit:
-                return Blocker(Reason.OVER_LIMIT, names=(launch.pool, resource), actual=usage, limit=limit)
+    return next(filter(None, (_pool_over_limit(fleet, launch.pool) for launch in command.launches)), None)
+
+
+def _pool_over_limit(fleet: Fleet, pool: str) -> Blocker | None:
+    for resource, limit in fleet.pools[pool].limits.items():
+        if (usage := fleet.usage.get((pool, resource), 0)) > limit:
+            return Blocker(Reason.OVER_LIMIT, names=(pool, resource), actual=usage, limit=limit)
     return None
 
 
 def _refuse_replacement(fleet: Fleet, leaving: Sequence[Candidate], claims: list[Claim]) -> Blocker | None:
     """If it does not, the one claim is left with the types that are cheap enough."""
     claim, prices = claims[0], [found.price for found in leaving if found.price is not None]
+    spent = reduce(add, prices, 0.0)  # As upstream rounds: `sum` compensates, and equal prices decide verdicts.
     if len(claims) > 1 and fleet.catalogue.priced:
         return Blocker(Reason.SEVERAL_NODES, actual=len(claims))
     kinds = claim.requirements.get(CAPACITY_TYPE, ANY)
     spot_to_spot = kinds.has(SPOT) and all(found.node.labels.get(CAPACITY_TYPE) == SPOT for found in leaving)
     if spot_to_spot and not fleet.settings.spot_to_spot and not any(one.guessed for one in claims):
         spot_prices = fleet.catalogue.launch_prices(joined(claim.requirements, _SPOT_ONLY))
-        cheaper = int(np.count_nonzero(spot_prices[claim.types] < sum(prices)))
+        cheaper = int(np.count_nonzero(spot_prices[claim.types] < spent))
         return Blocker(Reason.SPOT_DISABLED, actual=cheaper if len(prices) == len(leaving) else None)
     if len(prices) < len(leaving):
-        return Blocker(
+        return _pool_over_limit(fleet, claim.pool.name) or Blocker(
             Reason.REPLACEMENT_UNKNOWN, names=(leaving[0].node.instance_type or "",) * fleet.catalogue.priced
         )
     if spot_to_spot:
         claim.requirements = joined(claim.requirements, _SPOT_ONLY)
-    if blocker := _keep_cheaper(fleet, claim, sum(prices)):
+    if blocker := _keep_cheaper(fleet, claim, spent):
         return blocker
     if spot_to_spot and len(leaving) == 1:
         return _keep_spot_choice(fleet, claim)
-    if kinds.has(SPOT) and kinds.has(ON_DEMAND):
-        claim.requirements = joined(claim.requirements, _SPOT_ONLY)
+    pinned = joined(claim.requirements, _SPOT_ONLY)
+    if kinds.has(ON_DEMAND) and (claim.types & fleet.catalogue.offered(pinned)).any():
+        claim.requirements = pinned  # It was priced as spot, so it must not fall back to on-demand.
     if len(leaving) > 1:
         # Replacing several nodes with one like any of them is really a deletion. Upstream: filterOutSameInstanceType.
         index = fleet.catalogue.table.index

@@ -129,9 +129,10 @@ def _reserves(placement: Placement, fleet: Fleet) -> dict[str, Amounts]:
             expected[resource][nodes] += amount
     present = positions(placement.present)
     running = [fleet.daemon_requests(at) for at in present]
+    awaiting = [(at, member) for at, member in fleet.members.items() if member.awaited]
     for resource, amounts in expected.items():
         amounts[present] -= np.array([found.get(resource, 0) for found in running], np.int64)
         amounts.clip(0, out=amounts)
-        for at in fleet.uninitialized:
-            amounts[at] -= fleet.members[at].awaited.get(resource, 0)
+        for at, member in awaiting:
+            amounts[at] -= member.awaited.get(resource, 0)
     return expected

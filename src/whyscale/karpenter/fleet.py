@@ -1,14 +1,14 @@
 """Karpenter's view of the cluster: a placement, plus its pools, its catalogue and the nodes that are its own."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from whyscale.cluster.node import Node
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
 from whyscale.cluster.versions import Karpenter
-from whyscale.karpenter.asks import Ask, asks_of
-from whyscale.karpenter.catalogue import Catalogue, types_in_use
+from whyscale.karpenter.asks import Ask, alternatives, asks_of
+from whyscale.karpenter.catalogue import OS, Catalogue, describes_type, types_in_use
 from whyscale.karpenter.members import Member, roll_of
 from whyscale.karpenter.pods import PodRules
 from whyscale.karpenter.pools import NODES, Pool, daemon_pods
@@ -140,6 +140,22 @@ class Fleet:
         """Every resource that some pod holds."""
         shapes = {pod.shape for pod in (*self.cluster.pods, *self.daemons)}
         return sorted({resource for shape in shapes for resource in shape.requests})
+
+    @cached_property
+    def finished_cost(self) -> dict[str, float]:
+        """By node name. Finished pods take up no room, but count in the order in which nodes are disrupted."""
+        costs: dict[str, float] = defaultdict(float)
+        for pod in self.cluster.pods:
+            if pod.node and pod.finished:
+                costs[pod.node] += self.rules.traits(pod).cost
+        return costs
+
+    def undescribed_labels(self) -> list[str]:
+        """Labels of instance types that pools or pods select on and the catalogue lacks, so that any type passes."""
+        rules = {pod.shape.node_rules for pod in self.cluster.pods}
+        selections = [pool.stated for pool in self.launching] + [one for found in rules for one in alternatives(found)]
+        keys = {key for selection in selections for key in selection if describes_type(key)}
+        return sorted(keys - self.catalogue.keys - {OS}) if self.catalogue.priced else []
 
     def enrol(self, at: int, member: Member) -> None:
         """Makes a node that exists one of Karpenter's, or changes what is known of one."""

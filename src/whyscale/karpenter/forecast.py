@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from whyscale.cluster.node import Node
 from whyscale.cluster.pod import Pod
 from whyscale.karpenter.candidates import Candidate, candidate, may_consolidate
@@ -31,6 +33,7 @@ from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.progress import Progress, silent
 
 _MOST_ROUNDS = 50
+_STARTING_SECONDS = 900
 _NODES_RETRIED = 100
 """After the first round, only this many of the emptiest nodes are tried alone again. The others seldom change."""
 
@@ -49,6 +52,7 @@ def run_to_rest(fleet: Fleet, pending: Iterable[Pod], progress: Progress = silen
     placement, first_new = fleet.placement, len(fleet.placement.table)
     placement.on_undo(setattr, fleet, "patient", fleet.patient)
     fleet.patient = True
+    _finish_starting(fleet)
     removed = _finish_deletions(fleet)
     still_pending = grow(fleet, [*pending, *(pod for pods in removed.values() for pod in pods)])
     gone = [*removed, *shrink(fleet, progress)]
@@ -160,6 +164,13 @@ def _fill(found: Candidate) -> float:
 
 def _still(fleet: Fleet, ready: list[Candidate]) -> list[Candidate]:
     return [found for found in ready if found.at in fleet.members]
+
+
+def _finish_starting(fleet: Fleet) -> None:
+    """One that has been starting for longer is taken to be stuck."""
+    for at in sorted(fleet.uninitialized):
+        if fleet.now - (member := fleet.members[at]).created < _STARTING_SECONDS:
+            fleet.enrol(at, replace(member, initialized=True, ready=True, last_pod_event=fleet.now))
 
 
 def _finish_deletions(fleet: Fleet) -> dict[int, list[Pod]]:

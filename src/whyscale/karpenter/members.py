@@ -91,10 +91,10 @@ def _member(node: Node, claim: NodeClaim | None, version: Version, now: float) -
     since = {name: unix(found.last_transition_time) or created for name, found in conditions.items()}
     settling = "Initialized" not in since and condition(known.status.conditions, "Initialized") is not None
     ready = node.condition("Ready")
+    labels = node.labels if initialized else known.metadata.labels | node.labels
     promised = {} if initialized else resources(known.status.allocatable)
     return Member(
-        pool=(known.metadata.labels | node.labels).get(names.KARPENTER_POOL)
-        or node.labels.get(names.KARPENTER_PROVISIONER, ""),
+        pool=labels.get(names.KARPENTER_POOL) or labels.get(names.KARPENTER_PROVISIONER, ""),
         claim=claim,
         taints=node.taints if initialized else _lasting_taints(node, claim, version),
         capacity=node.capacity

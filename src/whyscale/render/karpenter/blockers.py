@@ -206,5 +206,5 @@ def _of_simulation(blocker: Blocker) -> str:
             usage = (
                 f"{amount(names[1], actual)} of {resource_name(names[1])}, over its limit of {amount(names[1], limit)}"
             )
-            return f"A replacement was found, but NodePool {names[0]} has {usage}, and launches nothing."
+            return f"It needs a replacement, but NodePool {names[0]} has {usage}, and launches nothing."
     return ""

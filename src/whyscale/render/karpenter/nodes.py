@@ -11,6 +11,7 @@ from whyscale.karpenter.verdicts import NodeVerdict
 from whyscale.render.explain.caveats import caveat_reports
 from whyscale.render.explain.document import BlockerReport, CaveatReport, NodeReport, OwnWord, Share
 from whyscale.render.karpenter.blockers import SUMMARIES, blocker_text, price_text
+from whyscale.render.karpenter.settings import undescribed_caveat
 from whyscale.render.refusals import refusal_reports
 from whyscale.render.words import count, listed
 
@@ -107,6 +108,8 @@ def _caveats(analysis: Analysis, verdict: NodeVerdict) -> Iterator[CaveatReport]
         yield CaveatReport(
             code="karpenter-stopped", message=f"{settings.stopped} is scaled to 0, so nothing will happen."
         )
+    if verdict.launches and analysis.karpenter and (labels := analysis.karpenter.undescribed_labels):
+        yield undescribed_caveat(labels)
     kinds = {"NodeClaim", "PodDisruptionBudget"} | ({"DaemonSet"} if verdict.launches else set())
     caveats: Iterator[Caveat] = placement_caveats(cluster, verdict.to_move, kinds)
     yield from caveat_reports(caveats)
@@ -116,6 +119,8 @@ def _own_word(testimony: Testimony, verdict: NodeVerdict, goes: bool) -> OwnWord
     if (said := testimony.nodes.get(verdict.node.name)) is None:
         return None
     reasons = {blocker.reason.value for blocker in verdict.blockers}
+    if said.reason in (Reason.NOMINATED, Reason.NOT_INITIALIZED) and said.reason not in reasons:
+        return None  # These pass within moments, and no Event says when they have.
     if said.state != "kept":
         agrees = goes or not reasons or verdict.unknown or bool(reasons & {Reason.DELETING, Reason.OVER_LIMIT})
     elif said.reason == Reason.WHEN_EMPTY and not verdict.to_move:

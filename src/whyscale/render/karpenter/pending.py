@@ -7,6 +7,7 @@ from whyscale.explain.analysis import Analysis
 from whyscale.karpenter.provisioning import Decision, Outcome
 from whyscale.render.explain.document import CaveatReport, OwnWord, PendingPodReport
 from whyscale.render.karpenter.blockers import miss_text, nearest, price_text
+from whyscale.render.karpenter.settings import undescribed_caveat
 from whyscale.render.words import listed
 
 _OUTCOMES = {
@@ -27,6 +28,8 @@ def with_karpenter(analysis: Analysis, pod: Pod, report: PendingPodReport) -> Pe
         groups[decision.launch.pool], details[decision.launch.pool] = "Fits", "a new node would take it"
     report = replace(report, groups=report.groups | groups, group_details=report.group_details | details)
     launches, summary = decision.outcome is Outcome.NEW_NODE, _summary(pod, decision)
+    if launches and (labels := analysis.karpenter.undescribed_labels):
+        report = replace(report, caveats=[*report.caveats, undescribed_caveat(labels)])
     if report.triggers_scale_up:
         both = CaveatReport(code="two-autoscalers", message=f"{summary} Both may add a node, and one be left idle.")
         return replace(report, caveats=[*report.caveats, both]) if launches else report

@@ -10,7 +10,7 @@ from whyscale.karpenter.blockers import Reason
 from whyscale.karpenter.provisioning import Outcome
 from whyscale.kube.names import KARPENTER_PROVISIONER
 from whyscale.kube.objects.karpenter import API_VERSION
-from whyscale.render.explain.document import GapReport
+from whyscale.render.explain.document import CaveatReport, GapReport
 from whyscale.render.words import listed
 
 ASSUMABLE = ("karpenter.version", "karpenter.feature-gates", "karpenter.preference-policy")
@@ -43,6 +43,11 @@ def forecast_doubt(analysis: Analysis) -> str:
         return f" But {stopped} is scaled to 0, so Karpenter does none of this."
     unpriced = any(karpenter.blocked_by(Reason.REPLACEMENT_UNKNOWN))
     return " Without prices, replacements and merges are left out." if unpriced else ""
+
+
+def undescribed_caveat(labels: list[str]) -> CaveatReport:
+    message = f"No type in instanceTypes has the label {listed(labels, joiner='or')}, which may rule some of them out."
+    return CaveatReport(code="catalogue-lacks-label", message=message)
 
 
 def karpenter_gaps(analysis: Analysis) -> Iterator[GapReport]:

@@ -48,9 +48,13 @@ def read_either(paths: Sequence[str], *, near: float | None = None, progress: Pr
         lines_read=sum(file.lines for file in files),
         lines_skipped=sum(file.lines - file.recognised for file in files),
     )
-    # Karpenter logs nothing while all is quiet, so an empty file may well be its log.
-    others = [path for path in others if not (Path(path).is_file() and not Path(path).stat().st_size)]
+    others = [path for path in others if not is_empty(path)]
     return merge(testimony, read_logs(others, near=near, progress=progress)) if others else testimony
+
+
+def is_empty(path: str) -> bool:
+    """Karpenter logs nothing while all is quiet, so beside other signs of it an empty log is no mistake."""
+    return Path(path).is_file() and not Path(path).stat().st_size
 
 
 def is_karpenters(path: str) -> bool:
