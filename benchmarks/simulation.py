@@ -39,7 +39,7 @@ def tune_seconds(nodes: int = 100, seed: int = 1) -> float:
 
 
 def trace_seconds(trace: Path | None = None) -> float:
-    """One HPA at ten requests a pod, with its nodes, under a CSV of requests: by default two weeks of made-up bursts."""
+    """One HPA at ten requests a pod, with its nodes, under a CSV of requests: by default two weeks of bursts."""
     web = workload("web", ["n1", "n1", "n2"], cpu="500m")
     objects = flatten([node("n1"), node("n2"), web, usage(web), hpa("web", high=100, metrics=[_REQUESTS])])
     with tempfile.TemporaryDirectory() as folder:

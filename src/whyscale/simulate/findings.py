@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
+
+import msgspec
 
 from whyscale.cluster_autoscaler.blockers import Blocker
 from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.cluster_autoscaler.timers import Cooldown
-from whyscale.explain.findings.finding import Finding, Severity
-from whyscale.explain.findings.silencing import is_silenced
+from whyscale.explain.findings.silencing import silences
 from whyscale.explain.subjects import POOL
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU, MEMORY
@@ -28,10 +29,12 @@ _STARVED = 30 * MINUTE
 _PEAK = 1.25
 
 
-class OverTime(Finding, frozen=True, kw_only=True):
-    @property
-    def severity(self) -> Severity:
-        return Severity.WARNING
+class Trouble(msgspec.Struct, frozen=True, kw_only=True):
+    """A finding of a run. Each code is a subclass that adds its evidence."""
+
+    code: ClassVar[str]
+    subjects: tuple[Ref, ...]
+    nodes: tuple[str, ...] = ()
 
 
 class Cycle(NamedTuple):
@@ -41,7 +44,7 @@ class Cycle(NamedTuple):
     period: float
 
 
-class NodeFlapping(OverTime, frozen=True, kw_only=True):
+class NodeFlapping(Trouble, frozen=True, kw_only=True):
     code = "node-flapping"
     cycle: Cycle
     back_after: float
@@ -50,7 +53,7 @@ class NodeFlapping(OverTime, frozen=True, kw_only=True):
     """The HPA's decision that made the pod."""
 
 
-class ReplicaFlapping(OverTime, frozen=True, kw_only=True):
+class ReplicaFlapping(Trouble, frozen=True, kw_only=True):
     code = "replica-flapping"
     cycle: Cycle
     back_after: float
@@ -58,14 +61,14 @@ class ReplicaFlapping(OverTime, frozen=True, kw_only=True):
     down: Sync
 
 
-class ScaleDownStarved(OverTime, frozen=True, kw_only=True):
+class ScaleDownStarved(Trouble, frozen=True, kw_only=True):
     code = "scale-down-starved"
     hold: Hold
     scale_ups: int
     delay: float
 
 
-class FragmentedAfterPeak(OverTime, frozen=True, kw_only=True):
+class FragmentedAfterPeak(Trouble, frozen=True, kw_only=True):
     code = "fragmented-after-peak"
     start: int
     peak: int
@@ -75,9 +78,10 @@ class FragmentedAfterPeak(OverTime, frozen=True, kw_only=True):
     """One for each of `nodes`, which end under the threshold."""
 
 
-def find(run: Run) -> list[Finding]:
+def find(run: Run) -> list[Trouble]:
     found = [*node_flapping(run.record), *starved(run), *fragmented(run), *replica_flapping(run.record)]
-    return [finding for finding in found if not is_silenced(run.scenario.cluster, finding)]
+    cluster = run.scenario.cluster
+    return [trouble for trouble in found if not any(silences(cluster, trouble.code, ref) for ref in trouble.subjects)]
 
 
 def node_flapping(record: Record) -> Iterator[NodeFlapping]:

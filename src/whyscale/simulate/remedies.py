@@ -7,14 +7,13 @@ from typing import Any, Literal, NamedTuple
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.versions import ClusterAutoscaler
 from whyscale.cluster_autoscaler.reasons import PodReason
-from whyscale.explain.findings.finding import Finding
 from whyscale.kube.names import SAFE_TO_EVICT, SAFE_TO_EVICT_LOCAL_VOLUMES
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.objects.workloads import Workload
 from whyscale.kube.quantity import CPU, MEMORY, resources
 from whyscale.paper import Changes, Patch, apply
 from whyscale.progress import Progress
-from whyscale.simulate.findings import FragmentedAfterPeak, NodeFlapping, ReplicaFlapping, find
+from whyscale.simulate.findings import FragmentedAfterPeak, NodeFlapping, ReplicaFlapping, Trouble, find
 from whyscale.simulate.record import Sync
 from whyscale.simulate.run import Run, run
 
@@ -28,7 +27,7 @@ _MOST_WORK, _WORK_BESIDE_NODES = 300_000, 20
 
 
 class Remedy(NamedTuple):
-    finding: Finding
+    finding: Trouble
     kind: Literal["request", "window", "evict"]
     patch: Patch
     name: str = ""
@@ -37,7 +36,7 @@ class Remedy(NamedTuple):
     after: float = 0
 
 
-def first_that_helps(first: Run, findings: Sequence[Finding], progress: Progress) -> tuple[Remedy, Run] | None:
+def first_that_helps(first: Run, findings: Sequence[Trouble], progress: Progress) -> tuple[Remedy, Run] | None:
     cluster = first.scenario.cluster
     remedies = [remedy for finding in findings for remedy in _remedies(cluster, finding) if remedy]
     affordable = _MOST_WORK // (first.record.instants * (len(cluster.nodes) + _WORK_BESIDE_NODES))
@@ -48,13 +47,13 @@ def first_that_helps(first: Run, findings: Sequence[Finding], progress: Progress
     return None
 
 
-def _helps(finding: Finding, first: Run, second: Run) -> bool:
+def _helps(finding: Trouble, first: Run, second: Run) -> bool:
     if isinstance(finding, FragmentedAfterPeak):
         return second.record.nodes.values[-1] < first.record.nodes.values[-1]
     return not any(found.code == finding.code and found.subjects[0] == finding.subjects[0] for found in find(second))
 
 
-def _remedies(cluster: Cluster, finding: Finding) -> list[Remedy | None]:
+def _remedies(cluster: Cluster, finding: Trouble) -> list[Remedy | None]:
     match finding:
         case NodeFlapping():
             return [_smaller_request(cluster, finding), _longer_window(finding, finding.rescale, finding.cycle.period)]
@@ -84,7 +83,7 @@ def _smaller_request(cluster: Cluster, finding: NodeFlapping) -> Remedy | None:
     )
 
 
-def _longer_window(finding: Finding, sync: Sync | None, period: float) -> Remedy | None:
+def _longer_window(finding: Trouble, sync: Sync | None, period: float) -> Remedy | None:
     """Long enough to remember one peak until the next."""
     window = min(-(-int(period) // 60) * 60, _LONGEST_WINDOW)
     if sync is None or window <= sync.plan.windows.down:

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from whyscale.errors import UsageError
-from whyscale.explain.findings.finding import Finding
 from whyscale.kube.objects.meta import Ref
 from whyscale.paper import Changes, apply
 from whyscale.progress import Progress
-from whyscale.simulate.findings import find
+from whyscale.simulate.findings import Trouble, find
 from whyscale.simulate.remedies import Remedy, first_that_helps
 from whyscale.simulate.rest import AtRest, beside_forecast
 from whyscale.simulate.run import Run, Scenario, run
@@ -16,7 +15,7 @@ from whyscale.simulate.tuning import Tuner, Tuning, tunable_metric
 
 class Study(NamedTuple):
     run: Run
-    findings: list[Finding]
+    findings: list[Trouble]
     at_rest: AtRest | None
     changes: Changes
     second: Run | None = None

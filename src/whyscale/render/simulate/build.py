@@ -11,10 +11,9 @@ from whyscale.render.explain.answer import autoscaler_name
 from whyscale.render.explain.assumptions import assumptions, setting_reports
 from whyscale.render.explain.document import Assumption
 from whyscale.render.explain.gaps import gap_reports
-from whyscale.render.findings import finding_report
 from whyscale.render.hpa import metric_label, value_text
 from whyscale.render.simulate import document as doc
-from whyscale.render.simulate.findings import remedy_words
+from whyscale.render.simulate.findings import finding_report, remedy_words
 from whyscale.render.simulate.notes import forecast_check, notes
 from whyscale.render.simulate.runs import run_report
 from whyscale.render.words import count, duration, percent

@@ -1,14 +1,42 @@
 """The findings of a run, and their remedies, in words."""
 
 from collections import Counter
+from functools import singledispatch
 
+from whyscale.explain.findings.finding import Severity
 from whyscale.render.explain.nodes import blocker_report
-from whyscale.render.findings.wording import Wording, wording
+from whyscale.render.findings import FindingReport
+from whyscale.render.findings.wording import Wording
 from whyscale.render.refusals import refusals_text
 from whyscale.render.simulate.log import clock, pod_called, reading
 from whyscale.render.words import agree, amount, count, duration, percent, resource_name
-from whyscale.simulate.findings import Cycle, FragmentedAfterPeak, NodeFlapping, ReplicaFlapping, ScaleDownStarved
+from whyscale.simulate.findings import (
+    Cycle,
+    FragmentedAfterPeak,
+    NodeFlapping,
+    ReplicaFlapping,
+    ScaleDownStarved,
+    Trouble,
+)
 from whyscale.simulate.remedies import Remedy
+
+
+def finding_report(finding: Trouble) -> FindingReport:
+    words = _wording(finding)
+    return FindingReport(
+        code=finding.code,
+        severity=Severity.WARNING.value,
+        subjects=list(map(str, finding.subjects)),
+        nodes=list(finding.nodes),
+        message=words.message,
+        advice=words.advice,
+        risk=words.risk,
+    )
+
+
+@singledispatch
+def _wording(finding: Trouble) -> Wording:
+    raise NotImplementedError(f"{finding.code} has no wording")
 
 
 def _cycle(cycle: Cycle, noun: str) -> str:
@@ -16,7 +44,7 @@ def _cycle(cycle: Cycle, noun: str) -> str:
     return f"{goes} about every {duration(cycle.period).removeprefix('1 ')} ({cycle.times} times)"
 
 
-@wording.register
+@_wording.register
 def _(finding: NodeFlapping) -> Wording:
     first = finding.tipped_by
     cause = f"The HPA adds it when {reading(finding.rescale)}, and it" if finding.rescale else "It"
@@ -27,7 +55,7 @@ def _(finding: NodeFlapping) -> Wording:
     return Wording(message, "Make room for that pod on the nodes that stay, or keep the node through the dips")
 
 
-@wording.register
+@_wording.register
 def _(finding: ReplicaFlapping) -> Wording:
     message = (
         f"It goes {_cycle(finding.cycle, 'replicas')}. Replica {finding.cycle.low + 1} is removed when "
@@ -36,7 +64,7 @@ def _(finding: ReplicaFlapping) -> Wording:
     return Wording(message, "Lengthen its scale-down window past the cycle", "replicas stay longer after a real drop")
 
 
-@wording.register
+@_wording.register
 def _(finding: ScaleDownStarved) -> Wording:
     hold = finding.hold
     message = (
@@ -47,7 +75,7 @@ def _(finding: ScaleDownStarved) -> Wording:
     return Wording(message, advice, "a node may go just before it is needed again")
 
 
-@wording.register
+@_wording.register
 def _(finding: FragmentedAfterPeak) -> Wording:
     message = (
         f"The peak takes {finding.start} nodes to {finding.peak}, and {finding.end} stay after it, "

@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from whyscale.explain.findings.finding import Finding
 from whyscale.kube.objects.meta import Ref
-from whyscale.render.findings import finding_report
 from whyscale.render.simulate import document as doc
-from whyscale.render.simulate import findings as _  # noqa: F401 - registers the wording
+from whyscale.render.simulate.findings import finding_report
 from whyscale.render.simulate.log import log_entry
+from whyscale.simulate.findings import Trouble
 from whyscale.simulate.measures import Measures, measure, serves
 from whyscale.simulate.record import Record
 from whyscale.simulate.run import Run
 from whyscale.simulate.series import Series
 
 
-def run_report(run: Run, findings: Sequence[Finding], namespace: str | None) -> doc.RunReport:
+def run_report(run: Run, findings: Sequence[Trouble], namespace: str | None) -> doc.RunReport:
     """`namespace` narrows the workloads, the log and the findings. The results are the whole cluster's."""
     record, measures = run.record, measure(run)
     shown = [ref for ref in measures.workloads if namespace in (None, ref.namespace)]
