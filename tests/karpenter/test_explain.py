@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.karpenter.builders import machine, pool, report_on, settings
-from tests.support.builders import cluster_of, explained, group, metadata, node, pod, workload
+from tests.support.builders import ZONE, cluster_of, explained, group, metadata, node, pod, spread, workload
 from tests.support.command import saved, whyscale
 from whyscale.errors import InputError, UsageError
 
@@ -157,6 +157,15 @@ def test_a_label_that_the_catalogue_lacks_is_doubted_at_the_replacement():
     recent = [{"key": "karpenter.k8s.aws/instance-generation", "operator": "Gt", "values": ["5"]}]
     report = report_on(pool(requirements=recent), machine("a", "large"), workload("app", ["a"]))
     assert [caveat.code for caveat in report.nodes[0].caveats] == ["catalogue-lacks-label"]
+
+
+@pytest.mark.parametrize(
+    ("zones", "doubts"), [([], ["zones-unknown"]), ([{"key": ZONE, "operator": "In", "values": ["a"]}], [])]
+)
+def test_without_a_catalogue_a_zone_with_no_node_cannot_be_seen(zones, doubts):
+    app = workload("app", ["a", "b"], topologySpreadConstraints=spread("app"))
+    (first, _) = report_on(pool(requirements=zones), machine("a"), machine("b"), app, instanceTypes=None).nodes
+    assert (first.action, [caveat.code for caveat in first.caveats]) == ("delete", doubts)
 
 
 def test_a_quiet_log_is_no_error(tmp_path):

@@ -7,11 +7,12 @@ from whyscale.cluster.node import Node
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
 from whyscale.cluster.versions import Karpenter
-from whyscale.karpenter.asks import Ask, alternatives, asks_of
+from whyscale.karpenter.asks import Ask, Kind, alternatives, asks_of
 from whyscale.karpenter.catalogue import OS, Catalogue, describes_type, types_in_use
 from whyscale.karpenter.members import Member, roll_of
 from whyscale.karpenter.pods import PodRules
 from whyscale.karpenter.pools import NODES, Pool, daemon_pods
+from whyscale.karpenter.requirements import ANY
 from whyscale.kube.names import KARPENTER_PROVISIONER, ZONE
 from whyscale.kube.objects.karpenter import API_VERSION, POLICIES, NodePool
 from whyscale.kube.objects.scheduling import Taint
@@ -156,6 +157,13 @@ class Fleet:
         selections = [pool.stated for pool in self.launching] + [one for found in rules for one in alternatives(found)]
         keys = {key for selection in selections for key in selection if describes_type(key)}
         return sorted(keys - self.catalogue.keys - {OS}) if self.catalogue.priced else []
+
+    def may_spread_to_unseen_zone(self, shape: Shape) -> bool:
+        """Spread counts every zone that a pool could launch in. Without a catalogue, only those with nodes are seen."""
+        if self.catalogue.priced or not shape.spec.topology_spread_constraints:
+            return False
+        by_zone = any(rule.kind is Kind.SPREAD and rule.key == ZONE for rule in self.asks(shape)[0].rules)
+        return by_zone and any(pool.stated.get(ZONE, ANY).excluding for pool in self.launching)
 
     def enrol(self, at: int, member: Member) -> None:
         """Makes a node that exists one of Karpenter's, or changes what is known of one."""

@@ -110,6 +110,11 @@ def _caveats(analysis: Analysis, verdict: NodeVerdict) -> Iterator[CaveatReport]
         )
     if verdict.launches and analysis.karpenter and (labels := analysis.karpenter.undescribed_labels):
         yield undescribed_caveat(labels)
+    for pod in verdict.to_move:
+        if analysis.karpenter and analysis.karpenter.fleet.may_spread_to_unseen_zone(pod.shape):
+            message = f"If a NodePool can launch in a zone that has no node, the spread of pod {pod.key} may keep it."
+            yield CaveatReport(code="zones-unknown", message=message)
+            break
     kinds = {"NodeClaim", "PodDisruptionBudget"} | ({"DaemonSet"} if verdict.launches else set())
     caveats: Iterator[Caveat] = placement_caveats(cluster, verdict.to_move, kinds)
     yield from caveat_reports(caveats)
