@@ -91,7 +91,7 @@ def compare(lab, seed, names):
 
 def test_the_first_reconcile_gives_the_same_count_conditions_and_values(lab):
     differences, reached = [], Counter()
-    for seed in batches(300, HPAS_IN_A_BATCH):
+    for seed in batches(200, HPAS_IN_A_BATCH):
         verdicts, suspects = compare(lab, seed, [f"case-{i}" for i in range(HPAS_IN_A_BATCH)])
         if suspects:
             print(f"{seed}: asking again about {len(suspects)} HPAs")

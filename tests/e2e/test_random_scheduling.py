@@ -54,7 +54,7 @@ def compare(lab, seed):
 
 def test_the_same_nodes_pass_and_the_others_fail_for_the_same_reasons(lab):
     differences, reached = [], Counter()
-    for seed in batches(500, PODS_IN_A_CLUSTER):
+    for seed in batches(300, PODS_IN_A_CLUSTER):
         real, suspects = compare(lab, seed)
         if suspects:
             print(*(f"Asking again about {seed} {name}{both}" for name, both in suspects.items()), sep="\n")

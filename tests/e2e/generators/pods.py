@@ -4,7 +4,9 @@ from tests.e2e.generators import thing
 from tests.support.builders import HOSTNAME, POOL, ZONE
 
 NAMESPACES = {"shop": {"team": "web", "stage": "live"}, "mail": {"team": "web"}, "data": {"team": "data"}}
-APPS, ZONES, POOLS = ("api", "db", "queue"), ("a", "b", "c"), ("general", "batch")
+APPS, POOLS = ("api", "db", "queue"), ("general", "batch")
+ZONES = ("us-central1-a", "us-central1-b", "us-central1-c")
+"""Well formed, or the scheduler leaves a regional GCE disk out of the attach limit."""
 GPU, RACK = "example.com/gpu", "example.com/rack"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 TAINTS = (

@@ -94,7 +94,7 @@ class Storage:
 
     def _bound(self, namespace):
         dice, name = self.dice, f"bound-{len(self.objects)}"
-        source = dice.one(None, None, None, self._cloud_disk(), {"nfs": {"server": "nfs", "path": "/"}})
+        source = dice.one(None, None, None, self._cloud_disk(name), {"nfs": {"server": "nfs", "path": "/"}})
         volume = self._volume(name, "zonal", "20Gi", "Bound", source)
         volume["spec"] |= dice.fields(0.35, nodeAffinity=self._place)
         if dice.odds(0.35):
@@ -140,11 +140,11 @@ class Storage:
             ),
         )()
 
-    def _cloud_disk(self):
-        use, number = {"readOnly": self.dice.odds(0.5)}, self.dice.randint(1, 2)
+    def _cloud_disk(self, family="inline"):
+        use, name = {"readOnly": self.dice.odds(0.5)}, f"{family}-{self.dice.randint(1, 2)}"
         return self.dice.one(
-            {"gcePersistentDisk": {"pdName": f"disk-{number}"} | use},
-            {"awsElasticBlockStore": {"volumeID": f"vol-{number}"} | use},
+            {"gcePersistentDisk": {"pdName": name} | use},
+            {"awsElasticBlockStore": {"volumeID": f"vol-{name}"} | use},
         )
 
     def _inline(self, _namespace):
