@@ -11,7 +11,7 @@ import whyscale as api
 from tests.support.builders import apart, budget, flatten, hpa, pod, pod_spec, workload
 from tests.support.command import whyscale
 from tests.support.scalers import CPU, KAFKA, scaled_object, vpa
-from whyscale.kube.names import IGNORE, SAFE_TO_EVICT
+from whyscale.kube.names import DO_NOT_DISRUPT, IGNORE, SAFE_TO_EVICT
 
 SCRATCH = [{"name": "scratch", "emptyDir": {}}]
 LIMIT_RANGE = {"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "defaults"}}
@@ -149,6 +149,27 @@ SETTINGS = {
 @pytest.mark.parametrize(("config", "expected"), SETTINGS.values(), ids=SETTINGS)
 def test_the_settings_choose_the_rules(tmp_path, config, expected):
     assert found_in(written(tmp_path / "app.yaml", deployment(volumes=SCRATCH)), config=config) == expected
+
+
+UNDER_KARPENTER = {
+    "its annotation": ([deployment(annotations={DO_NOT_DISRUPT: "true"})], ["warning karpenter-do-not-disrupt"]),
+    "its annotation on work that ends": ([deployment(kind="Job", annotations={DO_NOT_DISRUPT: "true"})], []),
+    "the other autoscaler's": ([deployment(annotations={SAFE_TO_EVICT: "false"})], ["warning annotation-ignored"]),
+    "a closed budget": ([deployment(), budget("web", minAvailable=1)], ["error pdb-allows-zero"]),
+}
+
+
+@pytest.mark.parametrize("complete", [False, True])
+@pytest.mark.parametrize(("objects", "expected"), UNDER_KARPENTER.values(), ids=UNDER_KARPENTER)
+def test_under_karpenter(tmp_path, objects, expected, complete):
+    config = {"karpenter": {}, "completeInput": complete}
+    assert found_in(written(tmp_path / "app.yaml", objects), config=config) == expected
+
+
+def test_a_node_pool_among_the_manifests_chooses_karpenter(tmp_path):
+    pool = {"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": {"name": "default"}}
+    result = api.check_manifests(written(tmp_path / "app.yaml", pool, deployment(volumes=SCRATCH)))
+    assert (result.autoscaler.split()[0], result.findings) == ("Karpenter", [])
 
 
 def test_complete_input_proves_what_is_absent(tmp_path):

@@ -480,7 +480,10 @@ PLACEMENT = {
         "warning",
         "100m short",
         Scene(TWO, workload("web", ["a"], cpu="1100m"), workload("db", ["b"], cpu="3")),
-        {"an exact fit": Scene(TWO, workload("web", ["a"], cpu="1"), workload("db", ["b"], cpu="3"))},
+        {
+            "an exact fit": Scene(TWO, workload("web", ["a"], cpu="1"), workload("db", ["b"], cpu="3")),
+            "the only node": Scene(node("a"), web("a")),
+        },
     ),
     "max-pods-per-node": Case(
         "warning",

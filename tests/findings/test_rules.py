@@ -8,9 +8,10 @@ import pytest
 from tests.findings.cases import CASES, CPU_AND_MEMORY, TWO, Scene, aimed_at, limited, waiting, web, with_sidecar
 from tests.support.builders import ZONE, budget, group, hpa, node, workload
 from tests.support.evidence import event
-from whyscale.explain.findings import finding_types
+from whyscale.explain.findings import SIMULATED, finding_types
 from whyscale.explain.findings.finding import Finding
 from whyscale.render.findings.wording import wording
+from whyscale.simulate import findings as over_time
 
 PAGE = (Path(__file__).parents[2] / "docs" / "findings.md").read_text()
 SECTIONS = dict(re.findall(r"^### `([a-z-]+)`\n(.*?)(?=^#|\Z)", PAGE, re.M | re.S))
@@ -35,7 +36,8 @@ def test_a_near_miss(code, scene):
 
 def test_the_page_the_wording_and_the_rules_have_the_same_codes():
     types = finding_types()
-    assert SECTIONS.keys() == types.keys()
+    assert {kind.code for kind in vars(over_time).values() if hasattr(kind, "code")} == set(SIMULATED)
+    assert SECTIONS.keys() - SIMULATED == types.keys()
     assert {kind.code for kind in wording.registry if issubclass(kind, Finding)} == types.keys()
     # Karpenter's findings have their cases beside its engine's.
     assert CASES.keys() == {code for code, kind in types.items() if "karpenter" not in kind.__module__}
@@ -175,3 +177,9 @@ def test_a_pending_pod_whose_claims_were_not_captured_gets_no_cause():
 def test_replicas_that_wait_for_one_reason_are_one_finding():
     (finding,) = Scene(node("a"), workload("web", [None] * 3, cpu="8")).findings()
     assert finding.message.startswith("3 pods are pending")
+
+
+def test_pods_that_only_lack_room_together_are_one_finding():
+    small = [workload(f"small-{i}", ["a"], cpu="400m") for i in range(4)]
+    (finding,) = Scene(TWO, small, workload("db", ["b"], cpu="3500m")).findings("no-place-to-move")
+    assert "once its neighbours have moved" in finding.message

@@ -22,6 +22,7 @@ STILL_TOLD = {
         {"cache"},
     ),
     "an annotation with another code": ([annotated(WEB, "Deployment", "hpa-tolerance"), CACHE], [], {"web", "cache"}),
+    "a code that only simulate reports": ([WEB, CACHE], [{"code": "node-flapping"}], {"web", "cache"}),
     "a code in the settings": ([WEB, CACHE], [{"code": "local-storage"}], set()),
     "a code for one subject": (
         [WEB, CACHE],

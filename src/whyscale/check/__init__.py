@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from whyscale.check.manifests import Manifests, Skipped, manifests_in
-from whyscale.check.rules import rules_for
+from whyscale.check.rules import RULES
 from whyscale.check.staging import staged
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.config import Config
@@ -44,7 +44,7 @@ def check(inventory: Inventory, config: Config, namespace: str | None = None) ->
     """`inventory` must have been read with lines. `namespace` is that of objects which state none."""
     manifests = manifests_in(inventory, namespace)
     cluster = staged(manifests, config)
-    findings = find(Analysis(cluster, Testimony()), rules_for(cluster))
+    findings = find(Analysis(cluster, Testimony()), RULES)
     located = [_located(cluster, manifests, each) for finding in findings for each in _one_for_each_object(finding)]
     located.sort(key=lambda found: (found.origin.source, found.origin.line or 0))
     return Checked(located, len(manifests.origins), manifests.skipped, cluster.settings)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from whyscale.check.staging import NODE
 from whyscale.cluster.cluster import Cluster
-from whyscale.cluster.config import Config
 from whyscale.explain.analysis import Analysis
-from whyscale.explain.findings import Rule, budgets, drains, hpa_conflicts, hpa_faults, hpa_tuning, keda
+from whyscale.explain.findings import Rule, budgets, drains, hpa_conflicts, hpa_faults, hpa_tuning, karpenter_pods, keda
 from whyscale.explain.findings.finding import RUN_TO_COMPLETION, Finding
 from whyscale.explain.findings.placement import AntiAffinityFloor, host_port_floor, keeps_apart
 from whyscale.kube.objects.meta import Ref
@@ -19,6 +18,7 @@ _DRAIN_RULES = (
     drains.system_pod_without_pdb,
     drains.safe_to_evict_false,
     drains.local_storage,
+    karpenter_pods.do_not_disrupt,
 )
 
 
@@ -49,7 +49,7 @@ def _ends(cluster: Cluster, workload: Ref) -> bool:
     return workload.kind in RUN_TO_COMPLETION or not restarts
 
 
-_ANYWHERE: tuple[Rule, ...] = (
+RULES: tuple[Rule, ...] = (
     keda.scaled_objects,
     hpa_faults.hpa_bad_target,
     hpa_faults.two_hpas_one_target,
@@ -59,15 +59,9 @@ _ANYWHERE: tuple[Rule, ...] = (
     hpa_conflicts.hpa_vpa_conflict,
     hpa_conflicts.gitops_resets_replicas,
     floors,
+    lasting_blockers,
+    karpenter_pods.ignored_annotations,
     budgets.pdb_allows_zero,
     budgets.pod_under_two_pdbs,
     budgets.pdb_selects_nothing,
 )
-
-
-def under_karpenter(config: Config) -> bool:
-    return config.karpenter is not None and config.cluster_autoscaler is None
-
-
-def rules_for(cluster: Cluster) -> tuple[Rule, ...]:
-    return _ANYWHERE if under_karpenter(cluster.settings.config) else (*_ANYWHERE, lasting_blockers)

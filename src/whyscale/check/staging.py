@@ -15,8 +15,11 @@ from whyscale.cluster.config import Config
 from whyscale.cluster.discovery import discover
 from whyscale.cluster.settings import NodeGroup, Provenance
 from whyscale.explain.findings.finding import RUN_TO_COMPLETION
-from whyscale.kube.objects.meta import Condition, Metadata
-from whyscale.kube.objects.nodes import NodeCondition, NodeObject, NodeStatus
+from whyscale.explain.karpenter import has_cluster_autoscaler
+from whyscale.kube.names import KARPENTER_INITIALIZED, KARPENTER_POOL, KARPENTER_REGISTERED
+from whyscale.kube.objects.karpenter import API_VERSION, NodeClaim, NodeClaimStatus
+from whyscale.kube.objects.meta import Condition, Metadata, Object
+from whyscale.kube.objects.nodes import NodeCondition, NodeObject, NodeSpec, NodeStatus
 from whyscale.kube.objects.pods import PodObject, PodStatus, Present
 from whyscale.kube.objects.policy import BudgetStatus, PodDisruptionBudget
 from whyscale.kube.objects.workloads import FieldManager, OwnedFields, OwnedSpec, Workload
@@ -26,6 +29,7 @@ NODE = "stage"
 
 _ROOM = NodeStatus(allocatable={CPU: "1T", MEMORY: "4Ei", PODS: "1G"}, conditions=(NodeCondition("Ready", "True"),))
 _GROUP = NodeGroup(name=NODE, id=NODE, pool=NODE, nodes=(NODE,), min=0, max=1, provenance=Provenance("default"))
+_OF_KARPENTER = {KARPENTER_POOL: NODE, KARPENTER_REGISTERED: "true", KARPENTER_INITIALIZED: "true"}
 _RUNNING = PodStatus("Running", (Condition("Ready", "True"),))
 _SETS_REPLICAS = FieldManager(operation="Apply", fields_v1=OwnedFields(OwnedSpec(Present())))
 
@@ -37,14 +41,20 @@ def staged(manifests: Manifests, config: Config) -> Cluster:
     applied = Cluster(manifests.inventory, settings)
     minimums = {hpa.target: max(hpa.spec.min_replicas, 1) for hpa in applied.hpas}
     workloads = [_applied(workload, minimums.get(workload.ref)) for workload in applied.workloads]
-    node = NodeObject("v1", "Node", Metadata(NODE), status=_ROOM)
-    for found in (node, *workloads, *_pods(applied, workloads)):
+    for found in (*_node(under_karpenter=not has_cluster_autoscaler(settings)), *workloads, *_pods(applied, workloads)):
         inventory.put(found)
     inventory.listed |= {"Pod", "PodDisruptionBudget"}
     running = Cluster(inventory, settings)
     for budget in inventory.of(PodDisruptionBudget):
         inventory.put(replace(budget, status=_status(running, budget)))
     return Cluster(inventory, settings)
+
+
+def _node(*, under_karpenter: bool) -> Iterator[Object]:
+    metadata = Metadata(NODE, labels=_OF_KARPENTER if under_karpenter else {})
+    yield NodeObject("v1", "Node", metadata, NodeSpec(NODE), _ROOM)
+    if under_karpenter:
+        yield NodeClaim(API_VERSION, "NodeClaim", metadata, status=NodeClaimStatus(NODE))
 
 
 def _applied(workload: Workload, minimum: int | None) -> Workload:

@@ -85,10 +85,13 @@ RULES: tuple[Rule, ...] = (
     karpenter_pools.eager_consolidation,
 )
 
+SIMULATED = ("node-flapping", "replica-flapping", "scale-down-starved", "fragmented-after-peak")
+"""The codes that only a run over time can show. One settings file serves every command."""
+
 
 def find(analysis: Analysis, rules: Iterable[Rule] = RULES) -> list[Finding]:
     """Raises UsageError if the settings silence a code that does not exist."""
-    require_known(analysis.cluster.settings.config, set(finding_types()))
+    require_known(analysis.cluster.settings.config, {*finding_types(), *SIMULATED})
     return [finding for rule in rules for finding in rule(analysis) if not is_silenced(analysis.cluster, finding)]
 
 

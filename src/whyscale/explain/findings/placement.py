@@ -44,9 +44,13 @@ class NoPlaceToMove(Finding, frozen=True, kw_only=True):
 def no_place(analysis: Analysis) -> Iterator[Finding]:
     """A floor is a workload getting in its own way, which no amount of free room would cure."""
     by_cause: dict[Cause | None, list[Blocked]] = {}
+    explained = {verdict.node for verdict, blocker in analysis.blocked_by(Reason.NO_PLACE) if not blocker.crowded_out}
     for verdict, blocker in analysis.blocked_by(Reason.NO_PLACE):
         own = own_doing(analysis, blocker)
-        by_cause.setdefault(own.cause if own else None, []).append((verdict, blocker))
+        # With no refusal there is no other node. Pods that only lack room together are one cause, told by the first.
+        if own or (blocker.refusals and not (blocker.crowded_out and verdict.node in explained)):
+            explained.add(verdict.node)
+            by_cause.setdefault(own.cause if own else None, []).append((verdict, blocker))
 
     for cause in (Cause.HOST_PORT, Cause.ANTI_AFFINITY, Cause.SPREAD):
         for blocking in by_workload(by_cause.get(cause, ())):

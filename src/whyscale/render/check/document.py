@@ -1,11 +1,11 @@
 """These types are the JSON output of `check` and the Python API's result."""
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from whyscale.check import Checked, Located
-from whyscale.check.rules import under_karpenter
 from whyscale.cluster.settings import Settings
 from whyscale.explain.findings.hpa_faults import HpaMissingRequest
+from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.render.data import Document, Part
 from whyscale.render.findings import FindingReport, finding_report
 from whyscale.render.words import called
@@ -62,8 +62,8 @@ def check_result(checked: Checked) -> CheckResult:
 
 
 def _autoscaler(settings: Settings) -> str:
-    if under_karpenter(settings.config):
-        return "Karpenter"
+    if settings.karpenter and not has_cluster_autoscaler(settings):
+        return f"Karpenter {settings.karpenter.version}"
     return f"Cluster Autoscaler {settings.autoscaler.version} ({settings.autoscaler.profile})"
 
 
@@ -77,7 +77,7 @@ def _finding(located: Located) -> ManifestFinding:
             " A LimitRange in the cluster could supply it." if by_default else " Its pods may come from elsewhere."
         )
     return ManifestFinding(
-        **asdict(report) | {"severity": located.severity.value, "nodes": [], "message": message},
+        **asdict(replace(report, severity=located.severity.value, nodes=[], message=message)),
         title=called(finding.workload or finding.subjects[0]),
         file=origin.source,
         line=origin.line,

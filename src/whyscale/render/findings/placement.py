@@ -44,8 +44,6 @@ def _no_place(finding: NoPlaceToMove) -> Wording:
     assert blocker.pod is not None
     when = " once its neighbours have moved" if blocker.crowded_out else ""
     message = f"Pod {blocker.pod.name} fits on no other node{when}: {refusals_text(blocker.refusals)}."
-    if not blocker.refusals:
-        return Wording(message)
     main = most_telling_first(blocker.refusals)[0]
     if main.cause is not Cause.RESOURCE or main.rule not in blocker.pod.shape.requests:
         return Wording(message, "Relax that rule, or add room where it allows", "the rule may be there for a reason")
