@@ -75,6 +75,13 @@ def test_requests(server, flags):
         assert sum(sample.value for sample in families["whyscale_nodes"].samples) == 3
 
 
+def test_a_page_shows_no_credentials(server):
+    secrets = ["--server", server.url.replace("//", "//ann:hunter2@"), "--token", "hunter3"]
+    page = whyscale("explain", "node/n1", *secrets, "-o", "html").out
+    assert f"--server {server.url} --token TOKEN" in page
+    assert "hunter" not in page
+
+
 MISTAKES = {
     "standard input": (["-f", "-"], "read only once"),
     "no interval": (["--interval", "0"], "longer than zero"),

@@ -13,11 +13,13 @@ import numpy as np
 import pytest
 
 from tests.support.builders import budget, explained, group, hpa, node, usage, workload
+from tests.support.command import saved, whyscale
 from tests.support.hostile import hostile_cluster
 from whyscale.render.html import explain
 from whyscale.render.html.lists import long_list
 from whyscale.render.html.markup import tag
 from whyscale.render.html.page import html
+from whyscale.render.html.time_chart import Line, time_chart
 from whyscale.render.invocation import Invocation
 
 
@@ -101,6 +103,28 @@ def test_a_list_past_its_budget_says_how_much_it_leaves_out():
     kept = len(Parsed(source).having("p", "entry"))
     assert 200_000 < len(source) < 300_000
     assert f"leaves out {9000 - kept:,} of the pods" in source
+
+
+def test_the_waterfall_adds_up():
+    run = "demo", "host-port", "fix", "-o"
+    forecast = whyscale(*run, "json").json["forecast"]
+    waterfall = re.search(r'waterfall">(.*?)</div>', whyscale(*run, "html").out)[1]
+    now, *steps, after = map(int, re.findall(r"<b>(.*?)</b>", waterfall))
+    assert (now, after) == (forecast["nodesNow"], forecast["nodesAfter"])
+    assert now + sum(steps) == after < now
+
+
+def test_a_plan_s_map_marks_the_nodes_that_it_empties(tmp_path):
+    flags = saved(tmp_path, node("n1"), node("n2"), node("n3"), workload("web", ["n1", "n2", "n2", "n3"], cpu="1"))
+    source = whyscale("defrag", *flags, "-o", "html").out
+    drain = whyscale("defrag", *flags, "-o", "json").json["drain"]
+    assert sorted(re.findall(r'<button class="free" value="\d+"><b>(.*?)<', source)) == sorted(drain) != []
+    assert "▁" not in source
+
+
+def test_a_chart_steps_where_its_values_do():
+    chart = Parsed(time_chart([Line("Nodes", [2, 2, 4, 1])], "{:g}".format, "{:.0%}".format))
+    assert chart.having("path", "series0")[0]["d"] == "M0 50.0H2V0.0H3V75.0H4"
 
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

@@ -78,6 +78,16 @@ def test_a_hostile_cluster_makes_no_markup(tmp_path):
     assert "@all" in [token.content for token in tokens if token.type == "code_inline"]
 
 
+@pytest.mark.parametrize(
+    "words",
+    [["fix"], ["defrag"], ["simulate", "--duration=10m"], ["what-if", "--scale", "deploy/backend=2"]],
+    ids=" ".join,
+)
+def test_each_command_has_a_bold_answer(words):
+    source = whyscale("demo", "host-port", *words, "-o", "markdown").out
+    assert "strong_open" in [token.type for tokens in inlines(source) for token in tokens]
+
+
 def test_it_says_what_the_terminal_says():
     report = whyscale("demo", "host-port", "-o", "json").json
     said = " ".join(

@@ -36,9 +36,9 @@ class Monitor:
         return until(lambda: (health := self.get("/healthz").json())["status"] == status and health)
 
 
-def until(ready, timeout=120):
+def until(ready, timeout=120, pause=0.02):
     deadline = time.monotonic() + timeout
     while not (result := ready()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        time.sleep(pause)
     return result

@@ -1,6 +1,7 @@
 """The flags that commands share, and what they resolve to."""
 
 import functools
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -58,8 +59,13 @@ class Input(NamedTuple):
         for flag, field, _ in _KUBECTL_FLAGS:
             given = self.kubectl.get(field, ())
             for value in given if isinstance(given, tuple) else (given,):
-                flags += [flag] if value is True else [flag, "TOKEN" if field == "token" else value]
+                flags += [flag] if value is True else [flag, _fit_to_show(field, value)]
         return Invocation(input_flags=tuple(flags))
+
+
+def _fit_to_show(field: str, value: str) -> str:
+    """A report gets passed around. A password in the server's address is never used, so nothing is lost with it."""
+    return "TOKEN" if field == "token" else re.sub(r"[^/]*@", "", value) if field == "server" else value
 
 
 def input_options(command: Command) -> Command:

@@ -39,8 +39,8 @@ def gauge(name: str, meaning: str, labels: Sequence[str], values: Mapping[Labels
         shown = tuple(printable(label)[:_LONGEST_LABEL] for label in key)
         series[shown] = series.get(shown, 0) + value
     family = GaugeMetricFamily(f"whyscale_{name}", meaning, labels=labels)
-    for key, value in sorted(series.items()):
-        family.add_metric(key, value)
+    for shown, value in sorted(series.items()):
+        family.add_metric(shown, value)
     return family
 
 

@@ -14,7 +14,7 @@ from whyscale.render.screen import Screen, bar
 from whyscale.render.words import count, percent, resource_name
 
 _LEGEND = {"free": "Emptied", "pinned": "A pod holds it", "busy": "Stays"}
-_MOST_POOLS, _MOST_ITEMS = 20, 8
+_MOST_POOLS, _MOST_ITEMS, _FEWEST_COLUMNS = 20, 8, 16
 
 
 def page(plan: DefragPlan, draw: Callable[[Screen], None]) -> Page:
@@ -33,15 +33,16 @@ def _stats(plan: DefragPlan) -> Iterator[Html]:
 def _before_and_after(plan: DefragPlan) -> Html:
     groups = [(name, nodes) for name, nodes in by_group(plan) if any(node.drained for node in nodes)]
     groups.sort(key=lambda group: -sum(node.drained for node in group[1]))
+    widest = max(_FEWEST_COLUMNS, *(len(nodes) for _, nodes in groups))
     pools = (
         [
             tag("header", tag("h3", name), tag("span.aside", group_change(nodes))),
             tag(
                 "div.skylines",
                 tag("span", "Before"),
-                _skyline(nodes, False),
+                _skyline(nodes, widest, after=False),
                 tag("span", "After"),
-                _skyline(nodes, True),
+                _skyline(nodes, widest, after=True),
             ),
         ]
         for name, nodes in groups[:_MOST_POOLS]
@@ -53,9 +54,9 @@ def _before_and_after(plan: DefragPlan) -> Html:
     )
 
 
-def _skyline(nodes: Sequence[PlannedNode], after: bool) -> Html:
-    """A node keeps its place from one picture to the next. Up to a hundred have gaps between them."""
-    width = 0.86 if len(nodes) <= 100 else 1
+def _skyline(nodes: Sequence[PlannedNode], widest: int, *, after: bool) -> Html:
+    """A node keeps its place from one picture to the next. Columns are parted while there is room."""
+    width = 0.86 if widest <= 150 else 1
 
     def columns(kind: str, height: Callable[[PlannedNode], float]) -> Html:
         tops = ((place, min(round(100 * height(node)), 100)) for place, node in enumerate(nodes))
@@ -66,7 +67,7 @@ def _skyline(nodes: Sequence[PlannedNode], after: bool) -> Html:
         columns("room", lambda node: not (after and node.drained)),
         columns("busy", lambda node: 0 if node.drained else fullness([node], after=after)),
         columns("free", lambda node: fullness([node], after=False) if node.drained and not after else 0),
-        viewBox=f"0 0 {max(len(nodes), 16)} 100",
+        viewBox=f"0 0 {widest} 100",
         preserveAspectRatio="none",
         aria_hidden="true",
     )

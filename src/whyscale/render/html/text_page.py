@@ -21,17 +21,21 @@ def text_page(title: str, draw: Callable[[Screen], None], summary: Content, pict
     at, answer = next((at, b) for at, b in enumerate(opening) if isinstance(b, Paragraph) and b.style is Style.BOLD)
     about = " · ".join(block.lead + block.text for block in opening[:at] if isinstance(block, Paragraph))
     shown = [
-        Section(name, pictures.get(name) or _content(blocks))
+        Section(name, pictures.get(name) or _content(blocks[_repeats(name, blocks[0]) :]))
         for name, blocks in sections.items()
         if blocks or pictures.get(name)
     ]
     return Page(title, about, answer.text, [blocks_html(opening[at + 1 :]), summary], shown)
 
 
+def _repeats(title: str, block: Block) -> bool:
+    return isinstance(block, Heading) and block == Heading(title, "")
+
+
 def _content(blocks: list[Block]) -> Html:
     """A card for each heading, or one card whose rows can be searched."""
     cards = list(_split(blocks))
-    body = [block for block in blocks if not isinstance(block, Heading)]
+    body = blocks[isinstance(blocks[0], Heading) :]
     if len(cards) == 1 and len(rows := _rows(body)) > _ROWS_SHOWN:
         head = table_head(body[0]) if len(body) == 1 and isinstance(body[0], Table) else None
         content = long_list(rows, len(rows), "rows", shown=_ROWS_SHOWN, budget=_SECTION_BYTES, table_head=head)
@@ -41,7 +45,8 @@ def _content(blocks: list[Block]) -> Html:
 
 
 def _split(blocks: list[Block]) -> Iterator[list[Block]]:
-    starts = [at for at, block in enumerate(blocks) if not at or isinstance(block, Heading)]
+    headed = isinstance(blocks[0], Heading)
+    starts = [at for at, block in enumerate(blocks) if isinstance(block, Heading)] if headed else [0]
     return (blocks[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
 
 

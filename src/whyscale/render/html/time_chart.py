@@ -50,5 +50,5 @@ def _steps(values: Sequence[float], top: float) -> str:
 
 
 def _tick(share: float, time: str) -> list[Html]:
-    x, side = f"{share:.0%}", {0: "start", 1: "end"}.get(share, "middle")
+    x, side = f"{share:.0%}", {0.0: "start", 1.0: "end"}.get(share, "middle")
     return [tag("line.grid", x1=x, x2=x, y1=0, y2="100%"), tag(f"text.{side}", time, x=x, y="100%", dy=16)]

@@ -4,6 +4,7 @@ const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const figure = (number) => number.toLocaleString("en");
 const STEP = 25;
+const LONGEST_ROW = 100;
 
 /** The entries that lists.py packed inside `owner`. Each is HTML that was escaped when it was written. */
 async function unpack(owner) {
@@ -67,9 +68,12 @@ function setUpArrows(map, tiles) {
   for (const tile of tiles) tile.tabIndex = tile === stop ? 0 : -1;
 
   function inNextRow(from, candidates) {
-    const row = candidates.find((tile) => tile.offsetTop !== from.offsetTop)?.offsetTop;
-    const distance = (tile) => Math.abs(tile.offsetLeft - from.offsetLeft);
-    return candidates.filter((tile) => tile.offsetTop === row).sort((a, b) => distance(a) - distance(b))[0];
+    const box = (tile) => tile.getBoundingClientRect();
+    const first = candidates.findIndex((tile) => box(tile).top !== box(from).top);
+    if (first < 0) return undefined;
+    const row = candidates.slice(first, first + LONGEST_ROW).filter((tile) => box(tile).top === box(candidates[first]).top);
+    const distance = (tile) => Math.abs(box(tile).left - box(from).left);
+    return row.sort((a, b) => distance(a) - distance(b))[0];
   }
   map.addEventListener("focusin", ({ target }) => {
     if (!target.matches(".tiles button")) return;
