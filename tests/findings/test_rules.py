@@ -5,8 +5,19 @@ from pathlib import Path
 
 import pytest
 
-from tests.findings.cases import CASES, CPU_AND_MEMORY, TWO, Scene, aimed_at, limited, waiting, web, with_sidecar
-from tests.support.builders import ZONE, budget, group, hpa, node, workload
+from tests.findings.cases import (
+    CASES,
+    CPU_AND_MEMORY,
+    TWO,
+    Scene,
+    aimed_at,
+    changed,
+    limited,
+    waiting,
+    web,
+    with_sidecar,
+)
+from tests.support.builders import ZONE, budget, group, hpa, node, pod, workload
 from tests.support.evidence import event
 from whyscale.explain.findings import SIMULATED, finding_types
 from whyscale.explain.findings.finding import Finding
@@ -75,6 +86,18 @@ VARIANTS = {
         "warning",
         "cannot scale down",
         Scene(TWO, with_sidecar(memory="10Mi"), hpa("web", metrics=CPU_AND_MEMORY)),
+    ),
+    "an old pod lacks what the template has": (
+        "hpa-missing-request",
+        "error",
+        "container app of pod default/web-0 has no CPU request",
+        Scene(TWO, changed(web(), "Pod", lambda old: old["spec"]["containers"][0].pop("resources")), hpa("web")),
+    ),
+    "another owner's pod lacks it": (
+        "hpa-missing-request",
+        "error",
+        "of Pod default/debug, whose pods it also selects",
+        Scene(TWO, web(), hpa("web"), pod("debug", "a", labels={"app": "web"}, cpu=None)),
     ),
     "one of two targets is out of reach": (
         "hpa-target-unreachable",
@@ -182,4 +205,21 @@ def test_replicas_that_wait_for_one_reason_are_one_finding():
 def test_pods_that_only_lack_room_together_are_one_finding():
     small = [workload(f"small-{i}", ["a"], cpu="400m") for i in range(4)]
     (finding,) = Scene(TWO, small, workload("db", ["b"], cpu="3500m")).findings("no-place-to-move")
-    assert "once its neighbours have moved" in finding.message
+    assert finding.subjects[0] == "Node/a"
+    assert (
+        "need 1600m of CPU in all, and the other nodes that they may use have 500m free: 1100m short" in finding.message
+    )
+
+
+def test_room_that_is_enough_in_total_may_be_in_pieces_that_are_too_small():
+    small = [workload(f"small-{i}", ["a"], cpu="400m") for i in range(3)]
+    closed = node("d", taints=[{"key": "gpu", "effect": "NoSchedule"}])
+    (finding,) = Scene(TWO, node("c"), closed, small, workload("db", "bc", cpu="3300m")).findings("no-place-to-move")
+    assert "have 1400m free, but in pieces" in finding.message
+
+
+def test_a_pod_that_no_node_suits_keeps_its_own_finding_on_a_crowded_node():
+    small = [workload(f"small-{i}", ["a"], cpu="400m") for i in range(2)]
+    tied = workload("tied", ["a"], nodeSelector={"kubernetes.io/hostname": "a"})
+    findings = Scene(TWO, small, tied, workload("db", ["b"], cpu="3500m")).findings("no-place-to-move")
+    assert [finding.subjects[0] for finding in findings] == ["Node/a", "Deployment/default/tied"]

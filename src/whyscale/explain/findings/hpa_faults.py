@@ -105,8 +105,8 @@ class MetricFinding(HpaFinding, frozen=True, kw_only=True):
 
 class HpaMissingRequest(MetricFinding, frozen=True, kw_only=True):
     code = "hpa-missing-request"
-    injected: bool
-    """The container is not in the target's template."""
+    in_template: bool | None
+    """Whether the target's template requests it, so that only an old pod lacks it. None: it has no such container."""
     foreign: Ref | None
     """The pod's owner, if that is not the target."""
 
@@ -115,11 +115,12 @@ def hpa_missing_request(analysis: Analysis) -> Iterator[Finding]:
     for verdict in analysis.hpas:
         metric = next((metric for metric in verdict.metrics if _lacks_request(verdict, metric)), None)
         if metric and metric.failure:
-            workload, container = analysis.cluster.workloads.get(verdict.target), metric.failure.container
-            stated = [found.name for found in workload.template.spec.running_containers] if workload else [container]
-            foreign = next((pod.workload for pod in verdict.foreign_pods if pod.key == metric.failure.pod), None)
-            injected = bool(container) and container not in stated and not foreign
-            yield HpaMissingRequest(**about(verdict), metric=metric, injected=injected, foreign=foreign)
+            workload, failure = analysis.cluster.workloads.get(verdict.target), metric.failure
+            containers = workload.template.spec.running_containers if workload else ()
+            requested = {found.name: metric.spec.name in found.resources.requests for found in containers}
+            in_template = requested.get(failure.container or "") if workload else False
+            foreign = next((pod.workload for pod in verdict.foreign_pods if pod.key == failure.pod), None)
+            yield HpaMissingRequest(**about(verdict), metric=metric, in_template=in_template, foreign=foreign)
 
 
 def _lacks_request(verdict: HpaVerdict, metric: MetricVerdict) -> bool:

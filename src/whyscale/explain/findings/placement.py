@@ -5,11 +5,11 @@ from typing import TypeAlias
 
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import AffinityTerm, Shape
-from whyscale.cluster_autoscaler.blockers import Blocker
+from whyscale.cluster_autoscaler.blockers import Blocker, Room
 from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.explain.analysis import Analysis
-from whyscale.explain.findings.finding import Finding, by_workload
+from whyscale.explain.findings.finding import Finding, by_workload, held_by_pods
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.selectors import matches
 from whyscale.scheduler.refusal import Cause, Refusal
@@ -39,17 +39,19 @@ class NoPlaceToMove(Finding, frozen=True, kw_only=True):
     code = "no-place-to-move"
     example: Blocker
     example_node: str
+    room: Room | None = None
+    """Given when it is about all of a node's pods together. The node is then the first subject."""
 
 
 def no_place(analysis: Analysis) -> Iterator[Finding]:
     """A floor is a workload getting in its own way, which no amount of free room would cure."""
     by_cause: dict[Cause | None, list[Blocked]] = {}
-    explained = {verdict.node for verdict, blocker in analysis.blocked_by(Reason.NO_PLACE) if not blocker.crowded_out}
+    crowded = {verdict.node: found for verdict in analysis.nodes if (found := _crowded(analysis, verdict))}
+    yield from crowded.values()
     for verdict, blocker in analysis.blocked_by(Reason.NO_PLACE):
         own = own_doing(analysis, blocker)
-        # With no refusal there is no other node. Pods that only lack room together are one cause, told by the first.
-        if own or (blocker.refusals and not (blocker.crowded_out and verdict.node in explained)):
-            explained.add(verdict.node)
+        # With no refusal there is no other node.
+        if own or (blocker.refusals and not (verdict.node in crowded and _lacks_room(blocker))):
             by_cause.setdefault(own.cause if own else None, []).append((verdict, blocker))
 
     for cause in (Cause.HOST_PORT, Cause.ANTI_AFFINITY, Cause.SPREAD):
@@ -67,6 +69,25 @@ def no_place(analysis: Analysis) -> Iterator[Finding]:
             yield NoPlaceToMove(
                 subjects=(blocking.workload,), nodes=nodes, example=blocker, example_node=verdict.node.name
             )
+
+
+def _crowded(analysis: Analysis, verdict: NodeVerdict) -> NoPlaceToMove | None:
+    """When pods only lack room together, those that happen to be tried last are no more to blame than the rest."""
+    example = next((found for found in verdict.blockers if found.room and not own_doing(analysis, found)), None)
+    if example is None or not (nodes := held_by_pods([verdict])):
+        return None
+    workloads = sorted({pod.workload for pod in verdict.to_move})
+    if len(workloads) == 1:
+        return None
+    name = verdict.node.name
+    return NoPlaceToMove(
+        subjects=(Ref("Node", "", name), *workloads), nodes=nodes, example=example, example_node=name, room=example.room
+    )
+
+
+def _lacks_room(blocker: Blocker) -> bool:
+    """A pod that is refused only by other rules has a cause of its own."""
+    return any(refusal.cause is Cause.RESOURCE for refusal in blocker.refusals)
 
 
 def floor(analysis: Analysis, pod: Pod, refusal: Refusal, nodes: tuple[str, ...]) -> Finding:

@@ -16,7 +16,6 @@ from whyscale.explain.caveats import volume_kinds
 from whyscale.explain.closest import closest_group
 from whyscale.explain.findings.finding import Finding, Severity
 from whyscale.explain.subjects import POOL
-from whyscale.kube.names import KARPENTER_POOL
 from whyscale.kube.objects.meta import Ref
 from whyscale.scheduler.refusal import Cause, Refusal
 
@@ -24,7 +23,6 @@ _RECENT_SECONDS = 1800
 """The autoscaler's longest backoff."""
 _NO_STOCK = "RESOURCE_POOL_EXHAUSTED|STOCKOUT|InsufficientInstanceCapacity|AllocationFailed|SkuNotAvailable"
 _NO_ADDRESSES = "IP_SPACE_EXHAUSTED|InsufficientFreeAddressesInSubnet|SubnetIsFull"
-_UNHELPED = (Outcome.REMAINS_UNSCHEDULABLE, Outcome.MAX_NODES_TOTAL)
 
 
 class Unscheduled(Finding, frozen=True, kw_only=True):
@@ -84,8 +82,7 @@ class DaemonSetPodPending(Refused, frozen=True, kw_only=True):
 
 def has_fixed_groups(cluster: Cluster) -> bool:
     """Whether the groups are all that a new node can come from."""
-    by_karpenter = cluster.inventory.count("NodePool") or any(KARPENTER_POOL in node.labels for node in cluster.nodes)
-    return not by_karpenter and cluster.settings.autoscaler.profile != "gke-autopilot"
+    return cluster.settings.karpenter is None and cluster.settings.autoscaler.profile != "gke-autopilot"
 
 
 def unscheduled(analysis: Analysis) -> Iterator[Finding]:
@@ -136,7 +133,8 @@ def _cause(analysis: Analysis, groups: Mapping[str, NodeGroup], pod: Pod) -> Uns
     fits = analysis.scale_up.fits.get(pod.shape, {})
     unseen = [name for name in fits if not groups[name].nodes and not groups[name].template]
     if suited := {name: fit for name, fit in fits.items() if not fit.refusals and name not in unseen}:
-        return _held_back(analysis, groups, pod, suited, certain=outcome in _UNHELPED and not unseen)
+        certain = outcome is Outcome.REMAINS_UNSCHEDULABLE and not unseen
+        return _held_back(analysis, groups, pod, suited, certain)
     said = analysis.testimony.pods.get(pod.key)
     if said and said.state == "triggered":
         return None  # The autoscaler knows of a group that we do not.

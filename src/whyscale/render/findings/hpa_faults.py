@@ -64,11 +64,14 @@ def _failure(finding: MetricFinding, cause: str = "") -> str:
 @wording.register
 def _missing_request(finding: HpaMissingRequest) -> Wording:
     name, failure = resource_name(finding.metric.spec.name), finding.metric.failure
-    whose = f" of {called(finding.foreign)}, whose pods it also selects," if finding.foreign else ""
-    cause = f"container {failure.container}{whose} has no {name} request" if failure and failure.container else ""
-    injected = " That container is injected, so the template does not show it." * finding.injected
+    container, cause, aside = failure and failure.container, "", ""
+    if container and finding.foreign:
+        cause = f"container {container} of {called(finding.foreign)}, whose pods it also selects, has no {name} request"
+    elif container and not finding.in_template:
+        cause = f"container {container} has no {name} request"
+        aside = " That container is injected, so the template does not show it." * (finding.in_template is None)
     return Wording(
-        _failure(finding, cause) + injected,
+        _failure(finding, cause) + aside,
         f"Give every container a {name} request, or scale on one container's {name}",
         "the HPA may jump as soon as it wakes",
     )

@@ -30,8 +30,9 @@ def _unreachable(finding: HpaTargetUnreachable) -> Wording:
 @wording.register
 def _memory_baseline(finding: MemoryBaselinePinsHpa) -> Wording:
     verdict = finding.verdict
+    effect = "keeps its HPA at" if verdict.desired == verdict.current else "takes its HPA to"
     return Wording(
-        f"Memory keeps its HPA at {count(verdict.desired or 0, 'replica')} while CPU is idle: "
+        f"Memory {effect} {count(verdict.desired or 0, 'replica')} while CPU is idle: "
         f"{reading(verdict.metrics[verdict.deciding or 0])}. More replicas do not lower what each holds at rest.",
         on_its_source(verdict, "Drop the memory metric") + ", or raise the pods' memory request",
         "real growth in memory then adds no pods, and larger requests cost nodes",

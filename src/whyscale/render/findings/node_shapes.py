@@ -21,8 +21,8 @@ def _daemons(finding: DaemonSetsFillThreshold) -> Wording:
 @wording.register
 def _max_pods(finding: MaxPodsPerNode) -> Wording:
     return Wording(
-        f"{count(finding.full, 'node')} {agree(finding.full, 'is', 'are')} at the limit of {finding.limit} pods, with "
-        f"at most {percent(finding.fill)} of CPU and memory requested.",
+        f"{count(finding.full, 'node')} {agree(finding.full, 'is', 'are')} at the limit of "
+        f"{count(finding.limit, 'pod')}, with at most {percent(finding.fill)} of CPU and memory requested.",
         "Raise the limit on pods per node, or change the network mode",
         "that usually needs a new pool and more addresses",
     )

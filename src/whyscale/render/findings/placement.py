@@ -1,6 +1,8 @@
 """Pods that may be evicted, but have nowhere to go."""
 
+from whyscale.cluster_autoscaler.blockers import Room
 from whyscale.explain.findings.placement import AntiAffinityFloor, HostPortFloor, NoPlaceToMove, TopologySpreadFloor
+from whyscale.kube.quantity import PODS
 from whyscale.render.findings.wording import Wording, wording
 from whyscale.render.refusals import most_telling_first, refusal_text, refusals_text
 from whyscale.render.words import amount, count, listed, resource_name
@@ -40,6 +42,8 @@ def _spread(finding: TopologySpreadFloor) -> Wording:
 
 @wording.register
 def _no_place(finding: NoPlaceToMove) -> Wording:
+    if finding.room:
+        return _no_room(finding.room)
     blocker = finding.example
     assert blocker.pod is not None
     when = " once its neighbours have moved" if blocker.crowded_out else ""
@@ -51,5 +55,20 @@ def _no_place(finding: NoPlaceToMove) -> Wording:
     return Wording(
         message,
         f"Lower its request ({requested} of {resource_name(main.rule)}), or those of the pods on {main.node}",
+        "less headroom, and an HPA on that resource scales up sooner",
+    )
+
+
+def _no_room(room: Room) -> Wording:
+    needed, free, short = (amount(room.resource, value) for value in (room.needed, room.free, room.needed - room.free))
+    what = "pod slots" if room.resource == PODS else f"of {resource_name(room.resource)}"
+    totals = f"Its pods need {needed} {what} in all, and the other nodes that they may use have {free} free"
+    is_short = room.needed > room.free
+    message = f"{totals}: {short} short." if is_short else f"{totals}, but in pieces that do not take them all."
+    if room.resource == PODS:
+        return Wording(message, "Run fewer pods, or allow more on each node", "the latter usually needs a new pool")
+    return Wording(
+        message,
+        f"Lower {resource_name(room.resource)} requests{f' by {short} or more' * is_short}, on this node or on those",
         "less headroom, and an HPA on that resource scales up sooner",
     )
