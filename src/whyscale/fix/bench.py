@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from whyscale.cluster.budgets import Budget
 from whyscale.cluster.cluster import Cluster
+from whyscale.kube.objects.meta import Ref
 from whyscale.kube.objects.policy import BudgetStatus, PodDisruptionBudget
 from whyscale.paper import Changes, apply_with_effects
-from whyscale.paper.changes import Effect
+from whyscale.paper.changes import Effect, Happening
 from whyscale.paper.controllers import Controllers
 from whyscale.paper.cures import Cure
 from whyscale.paper.rest import Rest
@@ -18,7 +19,7 @@ from whyscale.paper.unpinning import patches_of
 from whyscale.scheduler.node_table import positions
 
 _MOST_PODS_REPLAYED = 400
-_WORK = 400_000
+_WORK = 500_000
 """Pods that the search may handle in all. A count and not a clock, so that the same input gives the same plan."""
 _CROWDED_RETRIED = 12
 
@@ -30,8 +31,12 @@ class Outcome(NamedTuple):
     effects: list[Effect]
 
     @property
+    def stalled(self) -> set[Ref]:
+        return {effect.subject for effect in self.effects if effect.what is Happening.ROLLOUT_STALLS}
+
+    @property
     def gain(self) -> int:
-        return 0 if self.stranded > 0 else self.freed
+        return 0 if self.stranded > 0 or self.stalled else self.freed
 
 
 class Bench(ABC):

@@ -8,7 +8,7 @@ from whyscale.explain.findings.finding import Finding
 from whyscale.fix.search import Search, Step
 from whyscale.kube.objects.meta import Ref
 from whyscale.paper import loosening
-from whyscale.paper.cures import Cure, Risk, Withheld
+from whyscale.paper.cures import Cure, Obstacle, Risk, Withheld
 from whyscale.paper.unpinning import Answer, Unpinner
 from whyscale.scheduler.node_table import positions
 
@@ -50,10 +50,16 @@ class Pins:
     def unused(self) -> tuple[list[Step], list[Withheld]]:
         """What would unpin a held node, but was not kept or cannot be offered."""
         by_workload: dict[tuple[Ref, ...], list[Cure]] = {}
+        withheld = []
         for answer in self._seen:
-            if isinstance(answer, Cure) and answer not in self._kept:
+            if isinstance(answer, Withheld):
+                withheld.append(answer)
+            elif answer in self._kept:
+                continue
+            elif answer.subject in self._search.stalled:
+                withheld.append(Withheld(answer.code, answer.subject, Obstacle.ROLLOUT_STALLS))
+            else:
                 by_workload.setdefault(answer.workloads, []).append(answer)
-        withheld = [answer for answer in self._seen if isinstance(answer, Withheld)]
         return [Step(tuple(cures)) for cures in by_workload.values()], withheld
 
     def _try(self, need: _Need, risk: Risk) -> bool:

@@ -24,7 +24,6 @@ from whyscale.scheduler.refusal import Cause
 
 _CONSIDERED = 300
 _RUNGS, _COMPARED, _MOST_TOGETHER = 8, 8, 32
-_UNWANTED = (Happening.RESCALED, Happening.NEEDS_SURGE_ROOM)
 
 
 class _Cut(NamedTuple):
@@ -62,8 +61,9 @@ class RightSizing:
                 self._has_cut = True
 
     def _gain(self, cures: Sequence[Cure]) -> int:
+        """A cut that would move the replica count is no use, whatever it frees."""
         outcome = self._search.bench.run(cures)
-        return 0 if any(effect.what in _UNWANTED for effect in outcome.effects) else outcome.gain
+        return 0 if any(effect.what is Happening.RESCALED for effect in outcome.effects) else outcome.gain
 
     def _alone(self, surpluses: list[Surplus]) -> list[Cure]:
         """The one workload that gives up the least for each node."""

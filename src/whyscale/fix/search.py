@@ -26,6 +26,8 @@ class Search:
         self.bench: Bench = bench_for(analysis.cluster)
         self.steps: list[Step] = []
         self.cut_short = False
+        self.stalled: set[Ref] = set()
+        """Workloads whose rollout could not finish."""
         self._namespace = namespace
         self._progress = progress
         self._workloads = {pod.workload for pod in focus.pods}
@@ -42,7 +44,9 @@ class Search:
         return self.bench.spent < share
 
     def gain(self, cures: Sequence[Cure]) -> int:
-        return self.bench.run(cures).gain
+        outcome = self.bench.run(cures)
+        self.stalled |= outcome.stalled
+        return outcome.gain
 
     def keep(self, cures: Sequence[Cure]) -> None:
         outcome = self.bench.run(cures, keep=True)

@@ -50,6 +50,7 @@ def apply_with_effects(cluster: Cluster, changes: Changes) -> Applied:
     controllers = Controllers(placement)
     shapes = {pod.shape for pod in stage.pending if pod.marked_unschedulable and not pod.shape.terminating}
     stuck = {shape for shape in shapes if stage is not cluster or not feasible(placement, shape).any()}
+    controllers.welcome([at for at, node in enumerate(stage.nodes) if node.name not in cluster.node_named])
     effects += controllers.lose(sorted(placement.table.index[name] for name in lost))
     effects += controllers.apply([patch for patch in read if KINDS[patch.kind].type in _CONTROLLED], changes.replicas)
     _retry(controllers, {pod.workload for pod in stage.pending if pod.shape in stuck and pod.marked_unschedulable})

@@ -50,6 +50,8 @@ class Happening(StrEnum):
     """`after` pods were replaced."""
     NEEDS_SURGE_ROOM = "needs-surge-room"
     """No node has room for the extra pod that the rollout starts before it stops an old one."""
+    ROLLOUT_STALLS = "rollout-stalls"
+    """The same, where no node can be added either. What follows is worked out as if someone had made room."""
     NOT_ROLLED_OUT = "not-rolled-out"
     """Running pods keep the old template."""
     LOST_FOR_GOOD = "lost-for-good"

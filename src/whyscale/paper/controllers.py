@@ -1,6 +1,6 @@
 """What the workload controllers and the HPAs do about changed objects. The placement's trials undo it all."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import count, islice
 
@@ -85,6 +85,16 @@ class Controllers:
         bare = sorted(pod.workload for pod in gone if not pod.is_daemon and not pod.is_mirror)
         return [Effect(Happening.LOST_FOR_GOOD, ref) for ref in bare]
 
+    def welcome(self, nodes: Sequence[int]) -> None:
+        """Each DaemonSet starts its pod on the nodes that are new."""
+        older = ~self.placement.table.only(nodes)
+        for workload in self.cluster.workloads if nodes else ():
+            if workload.kind == "DaemonSet":
+                pods = self.pods(workload.ref)
+                before = nodes_suiting(self.placement, workload) & older
+                pods = sync_daemons(self.placement, workload, dict(zip(pods, pods, strict=True)), before)
+                self.placement.set_entry(self.pods_of, workload.ref, pods)
+
     def _scaling(self, ref: Ref, replicas: int) -> Patch:
         if ref.kind not in SCALABLE:
             raise UsageError(f"{ref} cannot be scaled; name a Deployment or a StatefulSet.")
@@ -168,10 +178,15 @@ class Controllers:
         for pod in pods[:surplus]:
             take_off(placement, pod)
         pairs = [(pod, successors[pod]) for pod in pods[surplus:] if successors[pod] is not pod]
-        pace = pace_of(new)
-        if not roll(placement, pairs, pace):
-            effects.append(Effect(Happening.NEEDS_SURGE_ROOM, new.ref))
+        if not roll(placement, pairs, pace_of(new)):
+            waits = any(self._pool_can_grow(old.node) for old, _ in pairs if old.node)
+            effects.append(Effect(Happening.NEEDS_SURGE_ROOM if waits else Happening.ROLLOUT_STALLS, new.ref))
         return [successors[pod] for pod in pods[surplus:]]
+
+    def _pool_can_grow(self, node: str) -> bool:
+        if group := self.cluster.group_of.get(node):
+            return group.max is None or len(group.nodes) < group.max
+        return self.cluster.settings.karpenter is not None
 
     def _add(self, workload: Workload, pods: list[Pod], more: int, model: Pod | None) -> list[Pod]:
         stem, taken = workload.metadata.name, {pod.name for pod in pods}

@@ -90,6 +90,7 @@ class Obstacle(StrEnum):
     INJECTED = "injected"
     HOST_NETWORK = "host-network"
     NOT_ROLLED_OUT = "not-rolled-out"
+    ROLLOUT_STALLS = "rollout-stalls"
     UNHEALTHY = "unhealthy"
     CLEARS_ITSELF = "clears-itself"
     BUDGETS_UNKNOWN = "budgets-unknown"

@@ -23,6 +23,11 @@ def effect_text(effect: Effect) -> str:
             return f"{name} restarts {count(after, 'pod')}."
         case Happening.NEEDS_SURGE_ROOM:
             return f"No node has room for the extra pod in the rollout of {name}: it waits until a node is added."
+        case Happening.ROLLOUT_STALLS:
+            return (
+                f"The rollout of {name} stalls: no node has room for its extra pod, and its pool cannot grow. "
+                "These figures hold only once old pods are deleted by hand."
+            )
         case Happening.NOT_ROLLED_OUT:
             return f"The new template of {name} does not reach all its running pods."
         case Happening.LOST_FOR_GOOD:

@@ -14,6 +14,7 @@ OBSTACLES = {
     Obstacle.INJECTED: "the cause is on its pods but not in its template, so look for a webhook",
     Obstacle.HOST_NETWORK: "it uses the host's network, which takes more than a patch to leave",
     Obstacle.NOT_ROLLED_OUT: "a new template would not reach its running pods",
+    Obstacle.ROLLOUT_STALLS: "its rollout would stall for lack of room; allow maxUnavailable: 1 in its strategy first",
     Obstacle.UNHEALTHY: "the budget is spent by pods that are not ready; mend those first",
     Obstacle.CLEARS_ITSELF: "it stops blocking by itself once its pods are old enough",
     Obstacle.BUDGETS_UNKNOWN: "the input has no PDBs, and a second one on the same pods would stop every eviction",

@@ -1,0 +1,63 @@
+"""Whatever `fix` promises, `what-if` confirms."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.builders import cluster_of, hpa, usage
+from tests.support.random_clusters import random_cluster
+from whyscale.api import ClusterView
+from whyscale.api.what_if import Asked, what_if
+from whyscale.fix import bench, proof
+from whyscale.progress import silent
+
+
+def cluster_with_load(seed):
+    objects, config = random_cluster(seed)
+    chance = random.Random(seed)
+    apps = [found for found in objects if found["kind"] == "Deployment" and chance.random() < 0.3]
+    scalers = [
+        hpa(app["metadata"]["name"], low=app["spec"]["replicas"], target=chance.choice([10, 60])) for app in apps
+    ]
+    return cluster_of(objects, scalers, usage(objects, "60m", "400Mi") if chance.random() < 0.5 else [], **config)
+
+
+def at_rest_after(cluster, fixes):
+    return what_if(cluster, Asked([patch for fix in fixes for patch in fix.patches]), None).after.forecast.nodes_after
+
+
+def check(seed):
+    cluster = cluster_with_load(seed)
+    plan = ClusterView(cluster, silent).fix()
+    without, after = plan.forecast.nodes_without_fixes, plan.forecast.nodes_after
+    assert at_rest_after(cluster, []) == without
+    assert at_rest_after(cluster, plan.fixes) == after
+    assert sum(fix.nodes_freed for fix in plan.fixes) == without - after
+    for count, fix in enumerate(plan.fixes[:-1], 1):
+        if fix.exact:
+            assert at_rest_after(cluster, plan.fixes[:count]) == without - sum(
+                f.nodes_freed for f in plan.fixes[:count]
+            )
+    for fix in plan.alternatives:
+        assert at_rest_after(cluster, [fix]) == without - fix.nodes_freed
+    return plan
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 10**6))
+def test_a_plan_and_each_of_its_beginnings_free_what_was_promised(seed):
+    check(seed)
+
+
+@pytest.fixture
+def as_if_large(monkeypatch):
+    monkeypatch.setattr(bench, "_MOST_PODS_REPLAYED", 0)
+    monkeypatch.setattr(proof, "_PODS_REPLAYED", 0)
+    monkeypatch.setattr(proof, "_FEWEST_REPLAYS", 1)
+
+
+def test_the_total_holds_where_the_search_only_estimates(as_if_large):
+    fixes = [fix for seed in range(25) for fix in check(seed).fixes]
+    assert any(not fix.exact for fix in fixes)
