@@ -26,6 +26,7 @@ def test_the_text_gives_the_answer_and_draws_it(files):
     assert "before ▅▅▅▅\n    after  ██··" in said.out
     assert "--apply" not in said.out
     assert whyscale("defrag", *files, "--all").out.count("default/web-") == 4
+    assert "0 evictions in shop" in whyscale("defrag", *files, "-n", "shop").out
 
 
 @pytest.mark.parametrize("written", ["20%", "20", "0.2"])

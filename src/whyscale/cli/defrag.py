@@ -83,10 +83,11 @@ def defrag(
             pools=pools, headroom=headroom or 0, max_moves=max_moves, effort=effort, with_fixes=with_fixes
         )
     steps = [] if apply else _next_steps(source, plan, limits)
+    everything = everything or output == "html"
     emit(
         plan,
         output,
-        lambda screen: draw(screen, plan, steps, everything=everything or output == "html"),
+        lambda screen: draw(screen, plan, steps, everything=everything, every_node=apply, namespace=source.namespace),
         partial(page, plan),
     )
     return _apply(source, plan, timeout, ask=not yes) if apply and plan.drain else 0

@@ -21,7 +21,7 @@ from whyscale.progress import Progress, silent
 from whyscale.scheduler.node_table import positions
 
 # The search's budget, in pods placed.
-_BASE_BUDGET, _BUDGET_PER_POD, _LARGEST_BUDGET = 10_000, 10, 500_000
+_BASE_BUDGET, _BUDGET_PER_POD, _LARGEST_BUDGET = 10_000, 8, 500_000
 
 
 class Move(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
 from whyscale.defrag.problem import Problem
-from whyscale.kube.quantity import PODS
+from whyscale.kube.quantity import CPU, MEMORY, PODS
 from whyscale.scheduler.filters.node_unschedulable import CORDON
 from whyscale.scheduler.fit import ever_feasible, feasible
 from whyscale.scheduler.node_table import Mask, positions
@@ -42,6 +42,8 @@ class Risk(NamedTuple):
 class Rehearsal(NamedTuple):
     destinations: dict[Pod, int]
     risks: list[Risk]
+    left: list[Amounts]
+    """The CPU and the memory that each node had free at the end."""
 
 
 @contextmanager
@@ -89,7 +91,7 @@ def rehearse(
                 cramped = _is_cramped(placement, pod.shape, remaining)
                 risks += [Risk(pod, cramped)] if at is None or cramped else []
             moved[rivals] += 1
-    return Rehearsal(destinations, risks)
+        return Rehearsal(destinations, risks, [placement.free(resource).copy() for resource in (CPU, MEMORY)])
 
 
 def _is_cramped(placement: Placement, shape: Shape, remaining: Mask) -> bool:

@@ -65,6 +65,10 @@ class Relaxation:
         chosen = self._program(values, allowed, waste).choose(self._candidates)
         return self._problem.placement.table.only(chosen)
 
+    def over_kinds(self, amounts: PerNode) -> PerNode:
+        """For each node, the sum over all nodes of its kind."""
+        return np.bincount(self._kind_of, amounts).take(self._kind_of).astype(np.float64)
+
     def keeps_apart(self, drained: Mask) -> bool:
         """Whether enough nodes would stay for the pods that cannot share one."""
         values: dict[Hashable, int] = dict.fromkeys(positions(drained), 1)

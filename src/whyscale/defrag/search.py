@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whyscale.cluster.pod import Pod
 from whyscale.defrag.problem import PerNode, Problem
-from whyscale.defrag.rehearsal import Risk
+from whyscale.defrag.rehearsal import Rehearsal, Risk
 from whyscale.defrag.relaxation import Relaxation
 from whyscale.defrag.trials import Proven, Trials
 from whyscale.kube.quantity import CPU, MEMORY
@@ -18,6 +17,9 @@ from whyscale.scheduler.scoring.node_resources import allocatable
 _MANY_PODS = 8
 """With more than this at risk, a new order or a like node will not do."""
 _CLOSE_ENOUGH = 2
+"""In nodes. Fewer are regained one at a time."""
+_OVERFLOW = 0.1
+"""With this share of the pods short of room, the nodes count as having been filled."""
 _FIRST_MARGIN = 0.1
 """In nodes. It doubles each time that the same nodes prove too full."""
 _SOLVE_COST = 500
@@ -36,8 +38,8 @@ class Search:
         self._trials = trials
         self._ceiling = ceiling
         self._sizes = {resource: allocatable(problem.placement, resource) for resource in (CPU, MEMORY)}
-        self._margins: PerNode = np.zeros(len(problem.values))
-        """The share of each node that the scheduler is found not to fill."""
+        self._margins: PerNode = np.zeros((len(self._sizes), len(problem.values)))
+        """For each resource, the share of each node that the scheduler is found not to fill."""
         self._setbacks = np.zeros(len(problem.values))
         # Worth comes first, then the number of nodes, then few evictions.
         worth = problem.values / problem.values.max() + 0.001
@@ -71,8 +73,8 @@ class Search:
             failed = _Attempt(self._margins.copy(), drained)
             if self._trials.spent > self._trials.budget / 2:
                 allowed &= drained
-            allowed[self._nodes_to_give_up(drained, outcome)] = False
-            self._widen_margins(drained, [pod for pod, cramped in outcome if cramped])
+            allowed[self._nodes_to_give_up(drained, outcome.risks)] = False
+            self._widen_margins(drained, outcome)
 
     def _bisect(self, allowed: Mask, failed: _Attempt, best: Proven) -> Proven:
         """The last widening may have cost many more nodes than it had to."""
@@ -91,7 +93,7 @@ class Search:
 
     def _suggestion(self, allowed: Mask, margins: PerNode) -> Mask:
         self._trials.spent += _SOLVE_COST
-        waste = {resource: margins * sizes for resource, sizes in self._sizes.items()}
+        waste = {name: shares * sizes for shares, (name, sizes) in zip(margins, self._sizes.items(), strict=True)}
         drained = self._relaxation.best(self._merits, allowed, waste)
         for _, weights, limit in self._problem.quotas:  # The solver meets them only to within its tolerance.
             while weights[drained].sum() > limit:
@@ -112,20 +114,27 @@ class Search:
         )
         return [at for at, _ in troubles.most_common((len(troubles) + 1) // 2)]
 
-    def _widen_margins(self, drained: Mask, cramped: list[Pod]) -> None:
-        """Asks for as much more room, where these pods could go, as they needed."""
+    def _widen_margins(self, drained: Mask, rehearsal: Rehearsal) -> None:
+        """Where the pods that were short of room could go, takes more of each node to be unfillable."""
+        problem, staying = self._problem, self._problem.destinations & ~drained
+        cramped = Counter(pod.shape for pod, short in rehearsal.risks if short)
         troubled = np.zeros(len(drained), np.bool_)
-        needed = np.zeros((len(self._sizes), len(drained)))
-        for shape, count in Counter(pod.shape for pod in cramped).items():
+        needed = np.zeros_like(self._margins)
+        for shape, count in cramped.items():
             if self._trials.outlook(drained)[shape].seats:
-                reach = ever_feasible(self._problem.placement, shape) & self._problem.destinations
+                reach = ever_feasible(problem.placement, shape) & problem.destinations
                 troubled |= reach
                 for shares, (resource, sizes) in zip(needed, self._sizes.items(), strict=True):
-                    shares += reach * (
-                        count * shape.requests.get(resource, 0) / max(1, int(sizes[reach & ~drained].sum()))
-                    )
-        nudge = _FIRST_MARGIN * 2**self._setbacks / max(1, int(np.count_nonzero(~drained)))
-        self._margins += needed.max(axis=0) + troubled * nudge
+                    room = max(1, int(sizes[reach & staying].sum()))
+                    shares += reach * (count * shape.requests.get(resource, 0) / room)
+        widened = self._margins + needed.max(axis=0)
+        if cramped.total() > _OVERFLOW * len(rehearsal.destinations):
+            # The nodes were filled as far as the scheduler ever will, so what each kind had left is its waste.
+            over_kinds = self._relaxation.over_kinds
+            sizes = [np.maximum(over_kinds(sizes * staying), 1) for sizes in self._sizes.values()]
+            left = [over_kinds(free * staying) for free in rehearsal.left]
+            widened = np.maximum(self._margins, troubled * np.divide(left, sizes))
+        self._margins = widened + troubled * _FIRST_MARGIN * 2**self._setbacks / max(1, int(staying.sum()))
         self._setbacks += troubled
 
     def _grow(self, best: Proven, without: int | None = None) -> Proven:
@@ -162,8 +171,9 @@ class Search:
             return []
         learnt = self._trials.failures.copy()
         outcome = self._trials.hardest_first(more)
-        if not isinstance(outcome, Proven) and len(outcome) <= _MANY_PODS and not self._trials.exhausted:
+        if not isinstance(outcome, Proven) and len(outcome.risks) <= _MANY_PODS and not self._trials.exhausted:
             outcome = self._trials.hardest_first(more)
-        if not isinstance(outcome, Proven):
-            self._trials.failures = learnt  # What a hopeless set teaches about the order is misleading.
-        return outcome
+        if isinstance(outcome, Proven):
+            return outcome
+        self._trials.failures = learnt  # What a hopeless set teaches about the order is misleading.
+        return outcome.risks

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
 from whyscale.defrag.problem import Problem
-from whyscale.defrag.rehearsal import Prospects, Rehearsal, Risk, prospects, rehearse
+from whyscale.defrag.rehearsal import Prospects, Rehearsal, prospects, rehearse
 from whyscale.progress import Progress
 from whyscale.scheduler.node_table import Mask
 
@@ -51,14 +51,14 @@ class Trials:
         """One rehearsal, where a proof takes several."""
         return not self._rehearse(drained, self._by_ease(drained), fixed=False).risks
 
-    def hardest_first(self, drained: Mask) -> Proven | list[Risk]:
-        """The plan, or else the pods at risk in the first rehearsal that failed."""
+    def hardest_first(self, drained: Mask) -> Proven | Rehearsal:
+        """The plan, or else the first rehearsal that failed."""
         outcome = self._prove(drained, self._by_ease(drained))
         if not isinstance(outcome, Proven):
-            self.failures.update({risk.pod.shape for risk in outcome})
+            self.failures.update({risk.pod.shape for risk in outcome.risks})
         return outcome
 
-    def node_by_node(self, drained: Mask) -> Proven | list[Risk]:
+    def node_by_node(self, drained: Mask) -> Proven | Rehearsal:
         """It needs more room to spare, but a run that is cut short has then emptied whole nodes."""
         evictions, node_of = self._problem.evictions, self._problem.placement.node_of
         order = sorted(self._by_ease(drained), key=lambda pod: (evictions[node_of[pod]], node_of[pod]))
@@ -75,13 +75,13 @@ class Trials:
         # Which nodes a spread constraint allows changes with each replica, so it needs room everywhere.
         return float(found.seats * found.nodes / _HEAD_START ** (self.failures[shape] + bool(shape.spread)))
 
-    def _prove(self, drained: Mask, order: list[Pod]) -> Proven | list[Risk]:
+    def _prove(self, drained: Mask, order: list[Pod]) -> Proven | Rehearsal:
         tie_breaks = min(max(_PLACEMENTS_PER_PROOF // (len(order) + 1), _FEWEST_TIE_BREAKS), _MOST_TIE_BREAKS)
         shown: dict[Pod, int] = {}
         for attempt in range(tie_breaks):
             rehearsal = self._rehearse(drained, order, fixed=not attempt)
             if rehearsal.risks:
-                return rehearsal.risks
+                return rehearsal
             shown = shown or rehearsal.destinations
         return Proven(drained, shown, tie_breaks)
 

@@ -13,7 +13,15 @@ _LEVELS, _GONE = "▁▂▃▄▅▆▇█", "·"
 _ROWS_SHOWN = 8
 
 
-def draw(screen: Screen, plan: DefragPlan, next_steps: Sequence[str], *, everything: bool = False) -> None:
+def draw(
+    screen: Screen,
+    plan: DefragPlan,
+    next_steps: Sequence[str],
+    *,
+    everything: bool = False,
+    every_node: bool = False,
+    namespace: str | None = None,
+) -> None:
     cluster = plan.cluster
     screen.say(f"{cluster_name(plan)} · {cluster.autoscaler} · {count(plan.nodes_now, 'node')}", Style.DIM)
     screen.blank()
@@ -29,7 +37,9 @@ def draw(screen: Screen, plan: DefragPlan, next_steps: Sequence[str], *, everyth
     screen.section("Nodes")
     if plan.drain:
         screen.section("Drains")
-        _drain(screen, plan, everything)
+        _drain(screen, plan, everything or every_node)
+    if plan.moves and (everything or namespace):
+        _moves(screen, plan, namespace)
     screen.section("Kept")
     _kept(screen, plan)
     screen.blank()
@@ -126,11 +136,13 @@ def _drain(screen: Screen, plan: DefragPlan, everything: bool) -> None:
     ]
     screen.table(("NODE", "GROUP", "REQUESTED", "EVICTIONS"), rows, right=(2, 3), indent=2)
     _more(screen, len(plan.drain) - len(shown), "node", "them, and the evictions in order")
-    if everything and plan.moves:
-        screen.section("Evictions")
-        screen.heading("Evict, in this order")
-        for move in plan.moves:
-            screen.line(move.pod, Styled(f"  {move.source} → {move.to}", Style.DIM), indent=2)
+
+
+def _moves(screen: Screen, plan: DefragPlan, namespace: str | None) -> None:
+    moves = [move for move in plan.moves if not namespace or move.pod.startswith(f"{namespace}/")]
+    screen.heading(f"{count(len(moves), 'eviction')}{f' in {namespace}' if namespace else ''}, in order")
+    for move in moves:
+        screen.line(move.pod, Styled(f"  {move.source} → {move.to}", Style.DIM), indent=2)
 
 
 def _kept(screen: Screen, plan: DefragPlan) -> None:
