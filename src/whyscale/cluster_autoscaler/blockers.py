@@ -1,10 +1,20 @@
 """What keeps a node, with the evidence."""
 
+from typing import NamedTuple
+
 import msgspec
 
 from whyscale.cluster.pod import Pod
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
 from whyscale.scheduler.refusal import Refusal
+
+
+class Room(NamedTuple):
+    """One resource, summed over a node's pods and over the other nodes that they may use."""
+
+    resource: str
+    needed: int
+    free: int
 
 
 class Blocker(msgspec.Struct, frozen=True, gc=False):
@@ -20,3 +30,5 @@ class Blocker(msgspec.Struct, frozen=True, gc=False):
     """Why the other nodes refuse `pod`."""
     crowded_out: bool = False
     """`pod` would fit elsewhere, but not once its neighbours have moved."""
+    room: Room | None = None
+    """When it is crowded out for lack of a resource."""

@@ -11,14 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whyscale.cluster.pod import Pod
+from whyscale.cluster.usage import total
 from whyscale.cluster.versions import ClusterAutoscaler
-from whyscale.cluster_autoscaler.blockers import Blocker
+from whyscale.cluster_autoscaler.blockers import Blocker, Room
 from whyscale.cluster_autoscaler.fleet import Fleet
 from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.kube.names import TO_BE_DELETED_TAINT
 from whyscale.kube.objects.scheduling import Taint
-from whyscale.scheduler.fit import feasible, refusals
+from whyscale.kube.quantity import PODS
+from whyscale.scheduler.fit import ever_feasible, feasible, refusals
 from whyscale.scheduler.node_table import Mask, first_from
+from whyscale.scheduler.refusal import Cause
 
 _DELETING = Taint(TO_BE_DELETED_TAINT, effect="NoSchedule")
 _OTHER_ORDERS = 8
@@ -137,14 +140,27 @@ def _blockers(fleet: Fleet, attempt: _Attempt, destinations: Mask) -> list[Block
         for pod in attempt.stranded
         if pod not in crowded_out
     ]
+    rooms = _rooms(fleet, [*(pod for pod, _ in attempt.moves), *attempt.stranded], destinations) if crowded_out else {}
     with placement.trial():
         replayed = 0
         for pod in crowded_out:
             for neighbour, at in attempt.moves[replayed : attempt.stranded[pod]]:
                 placement.add(neighbour, at)
             replayed, why = attempt.stranded[pod], tuple(refusals(placement, pod.shape, destinations))
-            blockers.append(Blocker(Reason.NO_PLACE, pod=pod, refusals=why, crowded_out=True))
+            lacking = [rooms[refusal.rule] for refusal in why if refusal.cause is Cause.RESOURCE]
+            room = min(lacking, key=lambda room: room.free / room.needed, default=None)
+            blockers.append(Blocker(Reason.NO_PLACE, pod=pod, refusals=why, crowded_out=True, room=room))
     return blockers
+
+
+def _rooms(fleet: Fleet, pods: Sequence[Pod], destinations: Mask) -> dict[str, Room]:
+    placement = fleet.placement
+    usable = destinations & np.logical_or.reduce([ever_feasible(placement, pod.shape) for pod in pods])
+    needed = total(pod.shape.requests for pod in pods) | {PODS: len(pods)}
+    return {
+        resource: Room(resource, amount, int(placement.free(resource)[usable].clip(0).sum(dtype=float)))
+        for resource, amount in needed.items()
+    }
 
 
 def _order_may_matter(pods: Sequence[Pod], attempt: _Attempt, stranded: list[Blocker]) -> bool:

@@ -25,11 +25,12 @@ def rank_causes(findings: Iterable[Finding]) -> list[Cause]:
     held = {subject: {node for finding in group for node in finding.nodes} for subject, group in grouped.items()}
     counted: set[str] = set()
 
-    def rank(subject: Ref) -> tuple[int, int, int, int, Ref]:
+    def rank(subject: Ref) -> tuple[int, int, int, bool, int, Ref]:
         """Something broken comes before something wasteful. What holds nodes is ranked by them, however severe."""
         worst = max(finding.severity.rank for finding in grouped[subject])
         broken = any(finding.severity == "error" and not finding.nodes for finding in grouped[subject])
-        return -broken, -len(held[subject] - counted), -worst, -len(held[subject]), subject
+        # Among equals, what holds a node as a whole comes first: curing one of its pods would free nothing.
+        return -broken, -len(held[subject] - counted), -worst, subject.kind != "Node", -len(held[subject]), subject
 
     queue = [rank(subject) for subject in grouped]
     heapq.heapify(queue)

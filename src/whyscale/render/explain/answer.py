@@ -92,7 +92,7 @@ def cause_title(cause: Cause, node_count: int) -> str:
     name = called(cause.subject) + (f" and {len(subjects) - 1:,} more" if several and len(subjects) > 1 else "")
     held = len(cause.nodes)
     if cause.subject.kind == "Node":
-        return f"{name} {agree(len(subjects), 'stays', 'stay')}"
+        return f"{name} {agree(len(subjects) if several else 1, 'stays', 'stay')}"
     if held:
         share = f"all {held:,} nodes" if held == node_count > 1 else count(held, "node")
         return f"{name} holds {share}" + (f", and {cause.shared:,} counted above" if cause.shared else "")
