@@ -21,6 +21,7 @@ from whyscale.defrag.program import Program
 from whyscale.kube.quantity import CPU, MEMORY, PODS
 from whyscale.scheduler.fit import ever_feasible
 from whyscale.scheduler.node_table import Mask, positions
+from whyscale.scheduler.placement import Amounts
 from whyscale.scheduler.scoring.node_resources import allocatable
 from whyscale.scheduler.tallies import selects
 
@@ -65,7 +66,7 @@ class Relaxation:
         chosen = self._program(values, allowed, waste).choose(self._candidates)
         return self._problem.placement.table.only(chosen)
 
-    def over_kinds(self, amounts: PerNode) -> PerNode:
+    def over_kinds(self, amounts: Amounts) -> PerNode:
         """For each node, the sum over all nodes of its kind."""
         return np.bincount(self._kind_of, amounts).take(self._kind_of).astype(np.float64)
 

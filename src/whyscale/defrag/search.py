@@ -131,9 +131,9 @@ class Search:
         if cramped.total() > _OVERFLOW * len(rehearsal.destinations):
             # The nodes were filled as far as the scheduler ever will, so what each kind had left is its waste.
             over_kinds = self._relaxation.over_kinds
-            sizes = [np.maximum(over_kinds(sizes * staying), 1) for sizes in self._sizes.values()]
+            offered = [np.maximum(over_kinds(sizes * staying), 1) for sizes in self._sizes.values()]
             left = [over_kinds(free * staying) for free in rehearsal.left]
-            widened = np.maximum(self._margins, troubled * np.divide(left, sizes))
+            widened = np.maximum(self._margins, troubled * np.divide(left, offered))
         self._margins = widened + troubled * _FIRST_MARGIN * 2**self._setbacks / max(1, int(staying.sum()))
         self._setbacks += troubled
 
