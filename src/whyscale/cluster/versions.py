@@ -92,6 +92,8 @@ class ClusterAutoscaler:
     CRITICAL_DAEMON_SETS_IN_TEMPLATES = Since("1.33")
     ESTIMATOR_RETRIES_HOSTNAME_SPREAD = Since("1.34", "1.33.1")
     QUOTA_WORDING = Since("1.35")
+    BALANCING_IGNORES_AWS_ZONE_ID = Since("1.35", "1.34.3", "1.33.4", "1.32.6")
+    BACKOFF_HAS_NO_UPCOMING_NODES = Since("1.36")
 
 
 class Karpenter:

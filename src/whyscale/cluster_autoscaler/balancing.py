@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from whyscale.cluster.flags import AutoscalerFlags
 from whyscale.cluster.settings import NodeGroup
 from whyscale.cluster.usage import total
+from whyscale.cluster.versions import ClusterAutoscaler
 from whyscale.cluster_autoscaler.fleet import Fleet
 from whyscale.cluster_autoscaler.templates import Template
 from whyscale.kube import names
 from whyscale.kube.quantity import MEMORY, Resources
+from whyscale.kube.version import Version
 
 _MEMORY_CAPACITY_TOLERANCE, _TOLERANCE = 0.015, 0.05
 _AZURE_POOL_LABELS = ("kubernetes.azure.com/agentpool", "agentpool")
@@ -44,7 +46,7 @@ _IGNORED_BY_PROVIDER = {
 }
 
 
-def similar(one: Template, other: Template, flags: AutoscalerFlags) -> bool:
+def similar(one: Template, other: Template, flags: AutoscalerFlags, version: Version) -> bool:
     """Taints are not compared."""
     labels, others = one.node.labels, other.node.labels
     if flags.balancing_label:
@@ -54,6 +56,8 @@ def similar(one: Template, other: Template, flags: AutoscalerFlags) -> bool:
     ):
         return True
     ignored = _IGNORED_LABELS | _IGNORED_BY_PROVIDER.get(flags.cloud_provider, set()) | {*flags.balancing_ignore_label}
+    if flags.cloud_provider == "aws" and version in ClusterAutoscaler.BALANCING_IGNORES_AWS_ZONE_ID:
+        ignored.add("topology.k8s.aws/zone-id")
     return (
         {key for key, _ in labels.items() ^ others.items()} <= ignored
         and _close(one.node.capacity, other.node.capacity, 0, _MEMORY_CAPACITY_TOLERANCE)

@@ -15,6 +15,7 @@ from whyscale.cluster_autoscaler.removal import move_pods
 from whyscale.cluster_autoscaler.scale_down import passes_rules, pods_to_move, refused_evictions
 from whyscale.cluster_autoscaler.scale_up import plan_scale_up
 from whyscale.cluster_autoscaler.triage import Outcome, Triage, place_where_they_fit
+from whyscale.kube.names import DELETION_CANDIDATE_TAINT
 from whyscale.progress import Progress, silent
 from whyscale.scheduler.node_table import positions
 
@@ -71,7 +72,7 @@ def shrink(fleet: Fleet, candidates: Iterable[int], progress: Progress = silent)
 
     # A node that fails the rules now fails them for good: drains only add pods to it and shrink its group.
     hopeful = {at: pods for at in candidates if fleet.placement.present[at] and (pods := movable_pods(at)) is not None}
-    queue = sorted(hopeful, key=lambda at: bool(hopeful[at]))
+    queue = sorted(hopeful, key=lambda at: (bool(hopeful[at]), _unneeded_since(fleet, at)))
     while queue:
         crowded = []
         for done, at in enumerate(queue):
@@ -87,6 +88,11 @@ def shrink(fleet: Fleet, candidates: Iterable[int], progress: Progress = silent)
         # Spread and affinity can admit a pod once other nodes have gone, so those that failed get another turn.
         queue = crowded if removed and removed[-1] in queue else []
     return removed
+
+
+def _unneeded_since(fleet: Fleet, at: int) -> float:
+    """Nodes that the autoscaler has already marked are tried first, and their timers run out first."""
+    return fleet.node(at).tainted_at(DELETION_CANDIDATE_TAINT) or float("inf")
 
 
 def _finish_deletions(fleet: Fleet) -> tuple[list[str], list[Pod]]:

@@ -149,7 +149,7 @@ def _balanced_with(fleet: Fleet, group: NodeGroup, takes: dict[str, list[Shape]]
         if other is not group
         and set(takes[group.name]) <= set(takes[other.name])
         and (theirs := fleet.template(other))
-        and similar(template, theirs, fleet.flags)
+        and similar(template, theirs, fleet.flags, fleet.version)
     ]
 
 

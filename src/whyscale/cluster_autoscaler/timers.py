@@ -1,6 +1,9 @@
 """When a removable node will go. Upstream: core/scaledown/unneeded, and isScaleDownInCooldown."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from whyscale.cluster.flags import AutoscalerFlags
 from whyscale.cluster.settings import Activity
@@ -20,7 +23,7 @@ class Wait(NamedTuple):
     unneeded_time: float
     cooldown: Cooldown | None
     seconds_left: float
-    """The two waits overlap. Negative when the node is overdue."""
+    """The two waits overlap, unless the cooldown is the group's own. Negative when the node is overdue."""
 
 
 def cooldown(activity: Activity, flags: AutoscalerFlags, now: float) -> Cooldown | None:
@@ -40,12 +43,16 @@ def unneeded_time(fleet: Fleet, at: int) -> float:
     return fleet.flags.scale_down_unready_time if unready else fleet.flags.scale_down_unneeded_time
 
 
-def wait(fleet: Fleet, at: int) -> Wait:
-    """From what the cluster shows: the autoscaler's soft taint, status and Events."""
+def wait(fleet: Fleet, at: int, growing: Collection[str]) -> Wait:
+    """From the autoscaler's soft taint, status and Events, and the groups that it is about to grow."""
     activity, group = fleet.autoscaler.activity, fleet.group_of(at)
-    if fleet.flags.scale_down_delay_type_local and group:
-        activity = Activity(last_scale_up=group.last_scale_up)
+    local = fleet.flags.scale_down_delay_type_local
+    if local and group:
+        activity = Activity(last_scale_up=fleet.now if group.name in growing else group.last_scale_up)
+    elif growing:
+        activity = replace(activity, last_scale_up=fleet.now)
     since, needed = fleet.node(at).tainted_at(DELETION_CANDIDATE_TAINT), unneeded_time(fleet, at)
     cooling = cooldown(activity, fleet.flags, fleet.now)
-    due = (fleet.now if since is None else since) + needed
+    # A group's own cooldown takes its nodes out of the candidates, so their timers start again when it ends.
+    due = (cooling.until if local and cooling else since or fleet.now) + needed
     return Wait(since, needed, cooling, (max(due, cooling.until) if cooling else due) - fleet.now)

@@ -97,6 +97,8 @@ def _add_upcoming_nodes(fleet: Fleet) -> None:
         if at in fleet.group_name:
             members[fleet.group_name[at]].append(at)
     for group in fleet.groups.values():
+        if group.backoff is not None and fleet.version in ClusterAutoscaler.BACKOFF_HAS_NO_UPCOMING_NODES:
+            continue
         real = [at for at in members[group.name] if at < len(fleet.cluster.nodes)]
         starting = [at for at in real if fleet.readiness[at] is Readiness.NOT_STARTED]
         upcoming = fleet.sizes[group.name] - len(members[group.name]) + len(starting)

@@ -70,7 +70,7 @@ class Analysis:
             progress("Judging nodes", at, len(cluster.nodes))
             self.nodes.append(verdict := judge_node(fleet, at, cluster_unhealthy=unhealthy))
             if verdict.removable:
-                self.waits[node.name] = wait(fleet, at)
+                self.waits[node.name] = wait(fleet, at, self.scale_up.added)
         self.flips = flipping_flags(fleet, self.nodes)
         self.forecast = run_to_rest(fleet, triage, progress)
 
@@ -78,6 +78,11 @@ class Analysis:
     def hpa_of(self) -> dict[Ref, HpaVerdict]:
         """By the workload that it scales."""
         return {verdict.target: verdict for verdict in self.hpas}
+
+    @cached_property
+    def still_pending(self) -> set[Pod]:
+        """When the forecast ends."""
+        return set(self.forecast.still_pending if self.forecast else ())
 
     def blocked_by(self, reason: Reason | PodReason) -> list[tuple[NodeVerdict, Blocker]]:
         return self._blocked_by.get(reason, [])

@@ -8,6 +8,7 @@ from whyscale.cluster.budgets import EvictionRefusal
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
+from whyscale.cluster.versions import PACKING_PROFILES
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.cluster_autoscaler.scale_up import Skip
@@ -21,6 +22,8 @@ _CHECKED_CONTROLLERS = ("ReplicaSet", "ReplicationController", "StatefulSet", "D
 
 class Doubt(StrEnum):
     NO_AUTOSCALER = "no-autoscaler"
+    STATUS_STALE = "status-stale"
+    WAIT_UNKNOWN = "wait-unknown"
     KINDS_MISSING = "kinds-missing"
     DEVICE_CLAIMS = "device-claims"
     FOREIGN_SCHEDULER = "foreign-scheduler"
@@ -67,8 +70,10 @@ def node_caveats(analysis: Analysis, verdict: NodeVerdict) -> Iterator[Caveat]:
         if by_system_pod and not cluster.knows("PodDisruptionBudget"):
             yield Caveat(Doubt.KINDS_MISSING, ("PodDisruptionBudget",))
         return
-    if cluster.settings.autoscaler.presence != "found":
-        yield Caveat(Doubt.NO_AUTOSCALER)
+    yield from _presence_caveats(cluster)
+    settings = cluster.settings
+    if settings.autoscaler.profile in PACKING_PROFILES and settings.provenance["scale-down-unneeded-time"].assumed:
+        yield Caveat(Doubt.WAIT_UNKNOWN)
     if verdict.group and verdict.group.min is None:
         yield Caveat(Doubt.MINIMUM_UNKNOWN, (verdict.group.name,))
     if verdict.refused_evictions:
@@ -90,22 +95,33 @@ def pending_caveats(analysis: Analysis, pod: Pod) -> Iterator[Caveat]:
         yield Caveat(Doubt.PREEMPTION, (node,))
     if pod not in analysis.outcomes:
         return
-    fits = scale_up.fits.get(pod.shape, {})
     if analysis.outcomes[pod] is Outcome.TRIGGERS_SCALE_UP:
-        if cluster.settings.autoscaler.presence != "found":
-            yield Caveat(Doubt.NO_AUTOSCALER)
+        yield from _presence_caveats(cluster)
         if scale_up.equally_likely:
             yield Caveat(Doubt.RANDOM_GROUP, scale_up.equally_likely)
         if unbounded := [
             g.name for g in cluster.settings.autoscaler.groups if g.name in scale_up.added and g.max is None
         ]:
             yield Caveat(Doubt.MAXIMUM_UNKNOWN, tuple(unbounded))
-    elif unseen := [name for name, fit in fits.items() if fit.skipped and fit.skipped.skip is Skip.NO_TEMPLATE]:
+    elif unseen := unseen_groups(analysis, pod):
         yield Caveat(Doubt.TEMPLATE_UNKNOWN, tuple(unseen))
     if analysis.outcomes[pod] is Outcome.REMAINS_UNSCHEDULABLE and cluster.settings.autoscaler.profile.startswith(
         "gke"
     ):
         yield Caveat(Doubt.AUTO_PROVISIONING)
+
+
+def unseen_groups(analysis: Analysis, pod: Pod) -> list[str]:
+    """Empty groups that could grow. The autoscaler knows from the cloud whether they suit the pod, and we do not."""
+    fits = analysis.scale_up.fits.get(pod.shape, {})
+    return [name for name, fit in fits.items() if fit.skipped and fit.skipped.skip is Skip.NO_TEMPLATE]
+
+
+def _presence_caveats(cluster: Cluster) -> Iterator[Caveat]:
+    if cluster.settings.autoscaler.presence != "found":
+        yield Caveat(Doubt.NO_AUTOSCALER)
+    elif cluster.settings.autoscaler.activity.status_stale:
+        yield Caveat(Doubt.STATUS_STALE)
 
 
 def placement_caveats(cluster: Cluster, pods: Iterable[Pod], kinds: set[str]) -> Iterator[Caveat]:

@@ -57,7 +57,7 @@ PUBLIC = {
     "status-2018-aks-describe.txt": (1, 1, 5, 1),
     "status-2021-openshift.yaml": (1, 1, 3, 3),
     "status-2026-gke.yaml": (1, 0, 2, 1),
-    "status-yaml-upstream-fixture.yaml": (10, 2, 12, 8),
+    "status-yaml-upstream-fixture.yaml": (10, 2, 12, 7),  # Of a target of 8, one instance never registered.
 }
 
 

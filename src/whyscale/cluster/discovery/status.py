@@ -20,6 +20,7 @@ class GroupStatus(NamedTuple):
     min: int | None = None
     max: int | None = None
     target: int | None = None
+    """Less the instances that failed to register in time: the autoscaler expects nothing of them, and deletes them."""
     healthy: bool = True
     scaling_up: bool = False
     backoff: str | None = None
@@ -74,7 +75,10 @@ def _from_text(text: str) -> dict[str, Any]:
             condition["lastTransitionTime"] = value
         else:
             counts = {name: int(count) for name, count in _COUNT.findall(value)}
-            nodes = {"registered": {"total": counts.get("registered")}}
+            nodes = {
+                "registered": {"total": counts.get("registered")},
+                "longUnregistered": counts.get("longUnregistered"),
+            }
             condition = {**counts, "status": value.split()[0], "nodeCounts": nodes}
             section[key[0].lower() + key[1:]] = condition
     return document
@@ -89,12 +93,14 @@ def _group(section: object) -> GroupStatus:
     changed, started = (find_instant(str(_at(part, "lastTransitionTime"))) for part in (scale_up, health))
     # Every condition also "changes" when the autoscaler starts, which is no scale-up.
     scaled = activity == "InProgress" or (activity == "NoActivity" and changed and started and changed > started + 1)
+    target = _count(_at(health, "cloudProviderTarget"), zero)
+    never_joined = _count(_at(health, "nodeCounts", "longUnregistered")) or 0
     return GroupStatus(
         id=str(_at(section, "name") or ""),
         registered=_count(_at(health, "nodeCounts", "registered", "total"), zero),
         min=_count(_at(health, "minSize"), zero),
         max=_count(_at(health, "maxSize")),
-        target=_count(_at(health, "cloudProviderTarget"), zero),
+        target=target and max(target - never_joined, 0),
         healthy=_at(health, "status") != "Unhealthy",
         scaling_up=activity == "InProgress",
         backoff=error if activity == "Backoff" else None,

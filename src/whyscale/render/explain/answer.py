@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from whyscale.cluster.settings import Settings
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.causes import Cause
+from whyscale.explain.caveats import Doubt, unseen_groups
 from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.render.explain.document import NodeReport
 from whyscale.render.karpenter.settings import forecast_doubt, karpenter_name
-from whyscale.render.words import agree, called, count, listed
+from whyscale.render.words import agree, called, count, duration, listed
 
 _UNDER_KARPENTER = {"replaceable": "replaceable", "unmanaged": "outside Karpenter", "unknown": "undecided"}
 _PROFILES = {
@@ -65,11 +66,34 @@ def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
     ]
     outcome = f"{listed(changes)}, leaving {forecast.nodes_after:,}" if changes else f"none {will} be removed"
     stuck = len(forecast.still_pending)
-    pending = f" {count(stuck, 'pod')} {will} stay pending." if stuck else ""
+    pending = f" {count(stuck, 'pod')} {will} stay pending{_unless(analysis)}." if stuck else ""
     outcome = outcome if caution else outcome[0].upper() + outcome[1:]
     autopilot = cluster.settings.autoscaler.profile == "gke-autopilot"
     billing = " Autopilot bills most pods by their requests, so spare nodes are not your cost." * autopilot
-    return f"{running}{states_text(nodes)}.{caution} {outcome}.{forecast_doubt(analysis)}{pending}{billing}"
+    doubts = forecast_doubt(analysis) + _doubts(analysis, nodes)
+    return f"{running}{states_text(nodes)}.{caution} {outcome}.{doubts}{pending}{billing}"
+
+
+def _doubts(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
+    """Those that put the whole forecast of an autoscaler that was found in question."""
+    settings = analysis.cluster.settings
+    activity = settings.autoscaler.activity
+    if settings.autoscaler.presence != "found" or not has_cluster_autoscaler(settings):
+        return ""
+    if activity.status_stale and activity.status_updated:
+        age = duration(settings.now - activity.status_updated)
+        return f" But the autoscaler last wrote its status {age} ago, so check that it is running."
+    unsized = any(node.in_forecast and found.code == Doubt.MINIMUM_UNKNOWN for node in nodes for found in node.caveats)
+    return " Group minimums are not known, and may keep more." * unsized
+
+
+def _unless(analysis: Analysis) -> str:
+    """Where a node may yet come from for the pods that the forecast leaves pending."""
+    if analysis.cluster.settings.autoscaler.profile == "gke-autopilot":
+        return ", unless Autopilot creates a pool that suits"
+    by_shape = {pod.shape: pod for pod in analysis.still_pending}
+    unseen = sorted({name for pod in by_shape.values() for name in unseen_groups(analysis, pod)})
+    return f", unless the empty group {listed(unseen, joiner='or')} suits" if unseen else ""
 
 
 def states_text(nodes: Sequence[NodeReport]) -> str:

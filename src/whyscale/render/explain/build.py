@@ -49,7 +49,7 @@ def explanation(analysis: Analysis, findings: list[Finding], focus: Focus) -> do
     return doc.Explanation(
         cluster=about,
         subject=str(focus.subject) if focus.subject else None,
-        answer=_subject_answer(focus, nodes, hpas, scaled, pending) or cluster_answer(analysis, every_node),
+        answer=_subject_answer(analysis, focus, nodes, hpas, scaled, pending) or cluster_answer(analysis, every_node),
         causes=causes,
         findings=finding_reports,
         forecast=doc.ForecastReport(
@@ -122,7 +122,16 @@ def summed(shares: Sequence[doc.Share]) -> doc.Share:
     )
 
 
+def _pool_outcome(analysis: Analysis, pool: str, nodes: list[doc.NodeReport]) -> str:
+    names = {pool, *(group.name for group in analysis.cluster.settings.autoscaler.groups if group.pool == pool)}
+    added = sum(analysis.forecast.added.get(name, 0) for name in names) if analysis.forecast else 0
+    will = "will" if presence_of(analysis) == "found" else "would"
+    outcome = f" {sum(node.in_forecast for node in nodes) or 'None'} {will} be removed"
+    return outcome + (f", and {added:,} {will} be added." if added else ".")
+
+
 def _subject_answer(
+    analysis: Analysis,
     focus: Focus,
     nodes: list[doc.NodeReport],
     hpas: list[doc.HpaReport],
@@ -140,10 +149,8 @@ def _subject_answer(
                 else nodes[0].message
             )
         case "NodeGroup":
-            going = sum(node.in_forecast for node in nodes)
-            outcome = (
-                f" {going or 'None'} will be removed." if all(node.removable is not None for node in nodes) else ""
-            )
+            judged = all(node.removable is not None for node in nodes)
+            outcome = _pool_outcome(analysis, subject.name, nodes) if judged else ""
             return f"{name} has {count(len(nodes), 'node')}{states_text(nodes)}.{outcome}"
         case "HorizontalPodAutoscaler":
             own = next(hpa for hpa in hpas if hpa.name == subject.name)

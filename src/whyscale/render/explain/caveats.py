@@ -16,6 +16,10 @@ def _text(caveat: Caveat) -> str:
     match caveat.doubt:
         case Doubt.NO_AUTOSCALER:
             return "Only if Cluster Autoscaler runs here, and the input shows no sign of it."
+        case Doubt.STATUS_STALE:
+            return "Only if the autoscaler is working, and it has stopped writing its status."
+        case Doubt.WAIT_UNKNOWN:
+            return "It may go sooner: GKE does not publish how long this profile waits."
         case Doubt.KINDS_MISSING:
             return f"The input has no {listed(names, most=8, joiner='or')} objects, which could change this."
         case Doubt.DEVICE_CLAIMS:

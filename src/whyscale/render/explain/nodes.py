@@ -17,6 +17,7 @@ from whyscale.render.karpenter.nodes import node_report
 from whyscale.render.refusals import refusal_reports, refusals_text
 from whyscale.render.words import agree, amount, count, duration, listed, percent, resource_name
 
+_OVERDUE_SECONDS = 1800
 _SUMMARIES: dict[Reason | PodReason, str] = {
     Reason.NOT_AUTOSCALED: "not autoscaled",
     Reason.MIN_SIZE: "pool at minimum",
@@ -87,6 +88,8 @@ def _judged(analysis: Analysis, verdict: NodeVerdict, goes: bool) -> NodeReport:
     name, figure, wait = verdict.node.name, verdict.utilization, analysis.waits.get(verdict.node.name)
     if wait:
         state, summary, message = "removable", *_removal(analysis, verdict, wait, goes)
+    elif any(blocker.reason is Reason.BEING_DELETED for blocker in verdict.blockers):
+        state, summary, message = "removable", _SUMMARIES[Reason.BEING_DELETED], "It is already being deleted."
     else:
         first, others = verdict.blockers[0], len(verdict.blockers) - 1
         state = "busy" if first.reason is Reason.NOT_UNDERUTILIZED else "held"
@@ -114,12 +117,14 @@ def _judged(analysis: Analysis, verdict: NodeVerdict, goes: bool) -> NodeReport:
 def _removal(analysis: Analysis, verdict: NodeVerdict, wait: Wait, goes: bool) -> tuple[str, str]:
     if verdict.refused_evictions:
         return "drain will fail", "The autoscaler finds it removable, but its drain will fail."
-    if wait.unneeded_since is None and not goes:
+    if not goes:
         return "removable alone", "It is removable on its own, but not once other nodes have gone."
+    if analysis.cluster.settings.autoscaler.presence != "found":
+        return "removable", "It is removable, but the input shows no autoscaler that would remove it."
     cooling = ""
     if wait.cooldown:
         left = duration(wait.cooldown.until - analysis.cluster.settings.now)
-        cooling = f" All scale-down pauses for another {left} after the last {wait.cooldown.after}."
+        cooling = f" Scale-down pauses for another {left} after the last {wait.cooldown.after}."
     if wait.unneeded_since is None:
         return (
             "removable",
@@ -127,6 +132,11 @@ def _removal(analysis: Analysis, verdict: NodeVerdict, wait: Wait, goes: bool) -
         )
     if wait.seconds_left <= 0:
         waited = duration(analysis.cluster.settings.now - wait.unneeded_since)
+        if wait.seconds_left < -_OVERDUE_SECONDS:
+            return "removable, overdue", (
+                f"It is removable, but overdue: the autoscaler has found it unneeded for {waited}. "
+                "Cooldowns, a minimum, or slow or failing drains can do that; its log tells which."
+            )
         return "removable, due", f"It is removable and due to go: the autoscaler has found it unneeded for {waited}."
     left = duration(wait.seconds_left)
     return f"goes in {left}", f"It is removable; expected to go in about {left}.{cooling}"

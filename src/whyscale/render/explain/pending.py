@@ -6,7 +6,7 @@ from whyscale.cluster.pod import Pod
 from whyscale.cluster_autoscaler.scale_up import GroupFit, Skip
 from whyscale.cluster_autoscaler.triage import Outcome
 from whyscale.explain.analysis import Analysis
-from whyscale.explain.caveats import pending_caveats
+from whyscale.explain.caveats import pending_caveats, unseen_groups
 from whyscale.explain.closest import closest_group
 from whyscale.render.explain.caveats import caveat_reports
 from whyscale.render.explain.document import PendingPodReport
@@ -83,10 +83,20 @@ def _summary(analysis: Analysis, pod: Pod, outcome: Outcome, closest: str | None
     match outcome:
         case Outcome.TRIGGERS_SCALE_UP:
             added = [f"{count(nodes, 'node')} in {name}" for name, nodes in scale_up.added.items()]
+            if analysis.cluster.settings.autoscaler.presence != "found":
+                return f"An autoscaler would add {listed(added, most=4)}, but the input shows none."
             return f"It triggers a scale-up: {listed(added, most=4)}."
         case Outcome.AWAITS_LATER_LOOP:
             usable = [name for name, fit in scale_up.fits[pod.shape].items() if fit.usable]
-            return f"A new node of {listed(usable, joiner='or')} would take it, but this loop's scale-up leaves it out."
+            why = "this loop's scale-up leaves it out"
+            if pod in analysis.still_pending:
+                why = "other pods will use up the nodes that may still be added"
+            return f"A new node of {listed(usable, joiner='or')} would take it, but {why}."
+        case Outcome.REMAINS_UNSCHEDULABLE if unseen := unseen_groups(analysis, pod):
+            return (
+                "No group that has nodes will add one for it. "
+                f"Only the cloud knows whether the empty group {listed(unseen, joiner='or')} suits it."
+            )
         case Outcome.REMAINS_UNSCHEDULABLE if closest:
             nearest_miss = group_fit_text(scale_up.fits[pod.shape][closest])
             return f"No group will add a node for it. Group {closest} comes closest: {nearest_miss}."

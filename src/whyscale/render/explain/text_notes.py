@@ -37,8 +37,8 @@ def header(screen: Screen, cluster: ClusterReport, node_count: int) -> None:
 
 
 def footnoted(caveats: Sequence[CaveatReport]) -> list[CaveatReport]:
-    """That no autoscaler was found is in the answer itself."""
-    return [caveat for caveat in caveats if caveat.code != "no-autoscaler"]
+    """That no autoscaler was found, or that it seems to have stopped, is in the answer itself."""
+    return [caveat for caveat in caveats if caveat.code not in ("no-autoscaler", "status-stale")]
 
 
 def doubts(screen: Screen, report: Explanation, subject: Ref | None) -> None:
