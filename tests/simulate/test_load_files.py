@@ -54,7 +54,9 @@ REFUSED = {
     "no header": ("0,1\n60,2\n", ":1: no header"),
     "one name twice": ("t,cpu,cpu\n0,1,2\n", ":1: two columns"),
     "an empty column": ("t,cpu\n0,\n", ":1: the column 'cpu' has no values"),
-    "nothing": ("", ": it has no row"),
+    "nothing": ("", ": no row has a time"),
+    "the time last": ("cpu,seconds\n1,0\n2,60\n", ":1: the column 'seconds' must be the first"),
+    "midnight with no date": ("t,cpu\n23:59,1\n0:00,2\n", ":3: '0:00' may be on another day"),
     "a workbook": ("PK\x03\x04", ": it is a workbook"),
 }
 

@@ -109,6 +109,18 @@ def test_a_node_that_is_still_starting_takes_the_pending_pod_and_no_other_is_add
     assert (report.steps[-1].nodes, report.steps[-1].pending_pods, logged(report, "scale-up")) == (2, 0, [])
 
 
+def test_karpenters_nodes_are_left_alone_and_the_result_says_so():
+    report = view(KEEP, BUSY, node("k1", labels={"karpenter.sh/nodepool": "default"})).simulate()
+    assert course(report) == [(0, 2)]
+    assert "Karpenter is not simulated: its 1 node stays" in report.notes[0].message
+
+
+def test_a_run_says_when_the_forecast_left_out_a_pod_that_the_scheduler_had_not_tried():
+    objects = workload("big", ["n1", None], cpu="3")
+    objects[-1]["status"] = {"phase": "Pending"}
+    assert "leaves out 1 pending pod" in view(nodes("n1"), objects).simulate().forecast.message
+
+
 def test_a_run_that_ends_too_soon_says_so():
     assert "still at work" in view(KEEP, BUSY, nodes("e1")).simulate(duration="5m").forecast.message
 

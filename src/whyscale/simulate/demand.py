@@ -72,7 +72,7 @@ def _total_today(cluster: Cluster, workload: Ref, verdict: MetricVerdict) -> tup
         return None
     if not verdict.spec.per_pod:
         return load.usage, load.ready
-    pods = load.ready + sum(like.pods for like in load.missing)
+    pods = load.ready + sum(not pod.finished for pod in (verdict.pods.missing if verdict.pods else ()))
     if verdict.basis == "status" and verdict.utilization is not None:
         # The status has only a percentage, and the load that was worked back from it may have a nominal request.
         request = request_of(cluster, model_of(cluster, workload), verdict.spec) or 0

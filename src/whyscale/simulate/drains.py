@@ -6,6 +6,7 @@ from whyscale.cluster.pod import Pod
 from whyscale.kube.names import TO_BE_DELETED_TAINT
 from whyscale.kube.objects.scheduling import Taint
 from whyscale.simulate.record import DrainFailed
+from whyscale.simulate.replicas import can_be_evicted
 from whyscale.simulate.world import World
 
 _DELETING = Taint(TO_BE_DELETED_TAINT, effect="NoSchedule")
@@ -51,7 +52,7 @@ class Drain:
     def _finish(self) -> None:
         """Pods that no one thought worth evicting die with the node."""
         for pod in self._placement.pods_on(self._at):
-            if not (pod.is_daemon or pod.is_mirror):
+            if can_be_evicted(pod):
                 self._world.evict(pod)
         self._placement.taint(self._at, _DELETING, on=False)
         self._done(True)

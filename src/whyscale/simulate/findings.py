@@ -27,6 +27,7 @@ _REPLICAS_SOON = 20 * MINUTE
 _FLAPS = 3
 _STARVED = 30 * MINUTE
 _PEAK = 1.25
+_MANY = 0.1
 
 
 class Trouble(msgspec.Struct, frozen=True, kw_only=True):
@@ -170,14 +171,13 @@ def fragmented(run: Run) -> Iterator[FragmentedAfterPeak]:
     if not (placement and fallen and run.at_rest and max(record.nodes.values) > record.nodes.values[0]):
         return
     held = {
-        entry.subject.name: entry.reason
-        for entry in record.log
-        if isinstance(entry, Hold) and entry.ongoing and isinstance(entry.reason, Blocker)
-        if entry.reason.reason is Reason.BLOCKED_BY_POD and entry.reason.pod and entry.reason.pod.workload in fallen
+        name: blocker
+        for name, blocker in record.holds.last_blockers.items()
+        if blocker.reason is Reason.BLOCKED_BY_POD and blocker.pod and blocker.pod.workload in fallen
     }
     nodes = record.nodes.values
     left_behind = nodes[-1] > nodes[0] and all(values[-1] <= values[0] for values in series.values())
-    if not (held or left_behind):
+    if len(held) < max(2, _MANY * nodes[-1]) and not left_behind:
         return
     present = positions(placement.present)
     fill = max(

@@ -83,6 +83,9 @@ class ClusterAutoscalerLoop:
 
     def _replaced(self, at: int, _: bool) -> None:
         self._fleet.stop(at)
+        self._world.record.log.append(
+            NodeRemoved(self._world.clock.now, self._fleet.node(at).name, self._fleet.group_name[at])
+        )
 
     def _run_once(self) -> None:
         fleet, planner = self._fleet, self._planner

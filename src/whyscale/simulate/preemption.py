@@ -8,6 +8,7 @@ from whyscale.cluster.shape import Shape
 from whyscale.scheduler.fit import ever_feasible, feasible
 from whyscale.scheduler.node_table import Mask, positions
 from whyscale.scheduler.placement import Placement
+from whyscale.simulate.replicas import can_be_evicted
 
 _CANDIDATES = 10
 """Upstream too looks at only some of the nodes."""
@@ -40,9 +41,7 @@ class Preemption:
     def _victims(self, shape: Shape, level: int, at: int) -> list[Pod]:
         """Upstream: SelectVictimsOnNode. All go, and then as many come back as can, the most important first."""
         placement = self._placement
-        lesser = [
-            pod for pod in placement.pods_on(at) if pod.shape.priority <= level and not (pod.is_daemon or pod.is_mirror)
-        ]
+        lesser = [pod for pod in placement.pods_on(at) if pod.shape.priority <= level and can_be_evicted(pod)]
         victims = []
         with placement.trial():
             for pod in lesser:

@@ -119,6 +119,8 @@ class Holds:
 
     def __init__(self, log: list[Entry]) -> None:
         self._log = log
+        self.last_blockers: dict[str, Blocker] = {}
+        """What holds each node that ends under the threshold."""
         self._open: dict[Ref, tuple[float, object, Sync | Blocker | Cooldown | Unhelped]] = {}
 
     def continues(self, subject: Ref, kind: object) -> bool:
@@ -138,6 +140,9 @@ class Holds:
             self._log.append(Hold(found[0], now, subject, found[2], ongoing))
 
     def end_all(self, now: float) -> None:
+        self.last_blockers = {
+            ref.name: found for ref, (_, _, found) in self._open.items() if isinstance(found, Blocker)
+        }
         for subject in list(self._open):
             self.end(now, subject, ongoing=True)
 
@@ -173,5 +178,5 @@ class Record:
         self.lifetimes: list[Lifetime] = []
         self.evictions = 0
         self.instants = 0
-        """In which something was done: a measure of the run's work that is the same on any machine."""
+        """In which something was done."""
         self.unscaled: list[Unscaled] = []

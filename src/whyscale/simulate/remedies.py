@@ -22,8 +22,8 @@ _MOST_USED = 0.8
 """A request is not lowered so far that a pod would use more of it than this today."""
 _LONGEST_WINDOW = 3600
 _MOST_TRIES = 3
-_MOST_WORK, _WORK_BESIDE_NODES = 300_000, 20
-"""Nobody asked for these runs, so they get a few seconds at most. Work is instants times nodes."""
+_MOST_WORK = 300_000
+"""Nobody asked for these runs, so they get a few seconds at most."""
 
 
 class Remedy(NamedTuple):
@@ -39,8 +39,7 @@ class Remedy(NamedTuple):
 def first_that_helps(first: Run, findings: Sequence[Trouble], progress: Progress) -> tuple[Remedy, Run] | None:
     cluster = first.scenario.cluster
     remedies = [remedy for finding in findings for remedy in _remedies(cluster, finding) if remedy]
-    affordable = _MOST_WORK // (first.record.instants * (len(cluster.nodes) + _WORK_BESIDE_NODES))
-    for remedy in remedies[: min(_MOST_TRIES, affordable)]:
+    for remedy in remedies[: min(_MOST_TRIES, _MOST_WORK // first.work)]:
         second = run(first.scenario.on(apply(cluster, Changes(patches=(remedy.patch,)))), progress)
         if _helps(remedy.finding, first, second):
             return remedy, second

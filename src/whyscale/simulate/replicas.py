@@ -65,6 +65,11 @@ class Replicas:
         return reborn(pod, f"{self.ref.name}-new-{self._serial}", now)
 
 
+def can_be_evicted(pod: Pod) -> bool:
+    """The others go only with their node."""
+    return not (pod.is_daemon or pod.is_mirror or pod.shape.terminating)
+
+
 def reborn(pod: Pod, name: str, now: float | None) -> Pod:
     """A pod of the same shape, as the scheduler would leave it if no node had room."""
     created = None if now is None else datetime.fromtimestamp(now, UTC)

@@ -3,10 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from whyscale.cluster_autoscaler.blockers import Blocker
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
 from whyscale.paper.rest import Rest
-from whyscale.simulate.record import DrainFailed, Hold, NodeRemoved, Preempted, Rescaled
+from whyscale.simulate.record import DrainFailed, NodeRemoved, Preempted, Rescaled
 from whyscale.simulate.run import Run
 
 
@@ -20,28 +19,33 @@ class AtRest(NamedTuple):
     """What keeps the nodes that the forecast removes."""
     also_went: int
     """Nodes that the forecast keeps."""
+    new_nodes: tuple[int, int]
+    """At the end of the run, and of the forecast."""
+    untried: int
+    """Pending pods that the scheduler had not yet refused, which the forecast leaves out."""
     failed_drains: int
     preemptions: int
+    karpenter: bool
 
 
 def beside_forecast(run: Run) -> AtRest:
     cluster, log = run.scenario.cluster, run.record.log
     forecast = Rest(cluster)
+    real, reached = set(cluster.node_named), run.record.nodes.values[-1]
     kept = {node.name for node in forecast.nodes}
     went = {entry.node for entry in log if isinstance(entry, NodeRemoved)}
-    held = {
-        entry.subject.name: entry.reason.pod_reason or entry.reason.reason
-        for entry in log
-        if isinstance(entry, Hold) and entry.ongoing and isinstance(entry.reason, Blocker)
-    }
+    held = {name: found.pod_reason or found.reason for name, found in run.record.holds.last_blockers.items()}
     stayed = [node.name for node in cluster.nodes if node.name not in kept and node.name not in went]
     return AtRest(
         forecast=len(forecast),
-        reached=run.record.nodes.values[-1],
+        reached=reached,
         unfinished=not run.at_rest,
         rescaled=len({entry.workload for entry in log if isinstance(entry, Rescaled)}),
         stayed=dict(Counter(held.get(name, Reason.NOT_UNDERUTILIZED) for name in stayed).most_common()),
-        also_went=len(went & kept),
+        also_went=len(went & kept & real),
+        new_nodes=(reached - len(real - went), len(kept - real)),
+        untried=sum(not pod.marked_unschedulable for pod in cluster.pending),
         failed_drains=sum(isinstance(entry, DrainFailed) for entry in log),
+        karpenter=cluster.settings.karpenter is not None,
         preemptions=sum(isinstance(entry, Preempted) for entry in log),
     )

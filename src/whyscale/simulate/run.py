@@ -19,6 +19,7 @@ from whyscale.simulate.record import Record, Unscaled
 from whyscale.simulate.replicas import model_of
 from whyscale.simulate.world import Delays, World
 
+_WORK_BESIDE_NODES = 20
 _BROKEN = (Why.NO_TARGET, Why.INVALID_SELECTOR, Why.AMBIGUOUS_SELECTOR)
 
 
@@ -59,6 +60,11 @@ class Run(NamedTuple):
     placement: Placement | None
     """As it is at the end."""
     at_rest: bool
+
+    @property
+    def work(self) -> int:
+        """Roughly in proportion to the time that it took, and the same on any machine."""
+        return self.record.instants * (len(self.scenario.cluster.nodes) + _WORK_BESIDE_NODES)
 
 
 def scenario_of(

@@ -33,8 +33,7 @@ _FAST_POLICIES = [
     {"type": "Percent", "value": 300, "periodSeconds": 15},
 ]
 _REFINED = 3
-_NODES_TO_CONFIRM = 600
-"""Over all the runs on the whole cluster."""
+_WORK_TO_CONFIRM, _FEWEST_CONFIRMED, _MOST_CONFIRMED = 600_000, 2, 10
 _WORTHWHILE = 0.995
 
 
@@ -138,12 +137,11 @@ class Tuner:
         return trial
 
     def _confirm(self, cheaper: list[Trial], first: Run) -> tuple[Trial | None, Run | None, int]:
-        """One that fails would most likely fail with another window too, so each target gets one turn."""
+        """One that fails may well fail with another window too, so each target gets a turn before any gets two."""
         scenario, workload, before = self._scenario, self._hpa.target, measure(first)
-        by_target = {trial.setting.target: trial for trial in reversed(cheaper)}
-        chosen = sorted(by_target.values(), key=_by_cost)[
-            : max(2, _NODES_TO_CONFIRM // (len(scenario.cluster.nodes) or 1))
-        ]
+        leaders = set({trial.setting.target: trial for trial in reversed(cheaper)}.values())
+        turns = min(max(_WORK_TO_CONFIRM // first.work, _FEWEST_CONFIRMED), _MOST_CONFIRMED)
+        chosen = sorted(sorted(cheaper, key=lambda trial: trial not in leaders)[:turns], key=_by_cost)
         for rejected, trial in enumerate(chosen):
             hpas = [self._with(trial.setting) if hpa is self._hpa else hpa for hpa in scenario.hpas]
             second = run(scenario._replace(hpas=hpas), self._progress)

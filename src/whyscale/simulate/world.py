@@ -7,6 +7,7 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.scale_in import Standing, scale_in_order
 from whyscale.cluster.shape import Shape
+from whyscale.cluster_autoscaler.drain import is_long_terminating
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.times import unix
 from whyscale.scheduler.fit import refusals
@@ -156,9 +157,10 @@ class World:
         self._changed.clear()
 
     def _adopt(self, replicas: Replicas, pod: Pod) -> None:
-        """A pod that is terminating at the start goes at once."""
+        """A pod that is terminating at the start goes at once, unless it is long overdue and so stuck."""
         if pod.shape.terminating:
-            if self.placement and pod in self.placement.node_of:
+            stuck = is_long_terminating(pod, self.cluster.settings.autoscaler.version, self.epoch)
+            if self.placement and pod in self.placement.node_of and not stuck:
                 self.placement.remove(pod)
         elif pod.node is None:
             self._create(replicas, reborn(pod, pod.name, pod.created), None)

@@ -143,7 +143,7 @@ def _tuning_message(tuning: Tuning) -> str:
     else:
         message = f"Of {tuning.tried} settings, none is cheaper without being worse."
     if tuning.rejected:
-        message += f" {tuning.rejected} that looked cheaper did worse on the whole cluster, where pods wait for nodes."
+        message += f" {tuning.rejected} that looked cheaper cost more nodes or served worse on the whole cluster."
     if not tuning.tolerance_tunable:
         message += " Tolerance was not searched, because this cluster ignores that field."
     if (owner := tuning.hpa.hpa.metadata.controller) and tuning.best:

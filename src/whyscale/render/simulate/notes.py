@@ -28,7 +28,8 @@ def _about_nodes(run: Run) -> Iterator[tuple[str, str]]:
     if run.placement is None:
         yield "no-nodes", "Nodes are not simulated, since the input does not hold all nodes and pods: every pod starts."
         return
-    if left_alone := sum(KARPENTER_POOL in node.labels for node in cluster.nodes):
+    left_alone = sum(KARPENTER_POOL in node.labels for node in cluster.nodes)
+    if left_alone or cluster.settings.karpenter:
         said = f"Karpenter is not simulated: its {count(left_alone, 'node')} {agree(left_alone, 'stays', 'stay')}"
         yield "karpenter", f"{said}, it adds none, and pods that would need one stay pending."
     if autoscaler.groups and autoscaler.presence != "found":
@@ -75,11 +76,15 @@ def forecast_check(rest: AtRest) -> ForecastCheck:
 
 
 def _differences(rest: AtRest) -> list[str]:
+    if rest.karpenter:
+        return ["the forecast includes Karpenter, and the simulation does not"]
     if rest.unfinished:
         return ["the autoscaler is still at work at the end, so try a longer --duration"]
     causes = []
     if rest.rescaled:
         causes.append(f"HPAs rescale {count(rest.rescaled, 'workload')}, which the forecast leaves as they are")
+    if rest.untried:
+        causes.append(f"the forecast leaves out {count(rest.untried, 'pending pod')} that the scheduler has not tried")
     for reason, nodes in rest.stayed.items():
         if reason is Reason.NOT_UNDERUTILIZED:
             why = f"{agree(nodes, 'is', 'are')} lifted above the threshold by pods that the scheduler puts there"
@@ -87,9 +92,11 @@ def _differences(rest: AtRest) -> list[str]:
             why = f"{agree(nodes, 'ends', 'end')} up held ({reason.value})"
         causes.append(f"{count(nodes, 'node')} that it removes {why}")
     if rest.also_went:
-        causes.append(f"{count(rest.also_went, 'node')} that it keeps can go, as pods land elsewhere or grow older")
+        causes.append(f"{count(rest.also_went, 'node')} that it keeps can go, as pods land elsewhere, end or age")
     if rest.failed_drains:
         causes.append(f"PDBs make {count(rest.failed_drains, 'drain')} fail")
     if rest.preemptions:
         causes.append(f"the scheduler preempts {count(rest.preemptions, 'time')}")
-    return causes or ["the scheduler spreads pods over new nodes, where the forecast packs them"]
+    if rest.new_nodes[0] != rest.new_nodes[1]:
+        causes.append(f"pods need {count(rest.new_nodes[0], 'new node')} here, and {rest.new_nodes[1]:,} there")
+    return causes

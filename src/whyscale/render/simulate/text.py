@@ -178,6 +178,8 @@ def _comparison(screen: Screen, report: Simulation, connection: Sequence[str]) -
 
 def _log(screen: Screen, report: Simulation, everything: bool) -> None:
     actions = [entry for entry in report.log if entry.action not in (*_ROUTINE, "hold")]
+    of_nodes = [entry for entry in actions if entry.action != "rescale"][: _LOG_SHOWN // 2]
+    actions = list(dict.fromkeys((*of_nodes, *actions[:_LOG_SHOWN])))
     holds = sorted(
         (e for e in report.log if e.until),
         key=lambda e: (e.subject.startswith("Horizontal"), e.seconds - (e.until or 0)),
@@ -189,7 +191,7 @@ def _log(screen: Screen, report: Simulation, everything: bool) -> None:
         "Log", "" if len(shown) == len(report.log) else f"{len(shown)} of {len(report.log):,} entries; --all lists them"
     )
     width = len(clock(report.duration_seconds))
-    for entry in sorted(shown, key=lambda entry: entry.seconds):
+    for entry in filter(set(shown).__contains__, report.log):
         screen.say(entry.message, Style.DIM if entry.until else Style.PLAIN, lead=f"{clock(entry.seconds):>{width}}  ")
 
 

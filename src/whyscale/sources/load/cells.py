@@ -80,7 +80,7 @@ def _decimal_mark(written: Sequence[_Written], *, semicolons: bool) -> str:
             return str(marks[0])
         unclear = unclear or cell
     if unclear:
-        small, large = unclear.digits.replace(",", "."), re.sub("[.,]", "", unclear.digits)
+        small, large = f"{float(unclear.digits.replace(',', '.')):g}", re.sub("[.,]", "", unclear.digits)
         raise BadCellError(
             unclear.row,
             f"{unclear.digits!r} could be {small} or {large}; save the file with commas between columns, "
@@ -112,12 +112,18 @@ def seconds(cells: Sequence[str], heading: str, *, semicolons: bool) -> list[flo
         raise BadCellError(
             row, f"{cells[row]!r} is not a time like those before it; write seconds, or 2026-03-02 12:00"
         )
+    if _tried(_clock, cells[0]) is not None and (back := _turning_point(whole[0])):
+        raise BadCellError(back, f"{cells[back]!r} may be on another day than the row before; write the date too")
     elapsed = _tried(span_seconds, cells[0]) is not None
     first, *others = ([time - start for time in times] for times in whole for start in [0 if elapsed else min(times)])
     if other := next((times for times in others if times != first), None):
         row = next(row for row, time in enumerate(first) if time != other[row])
         raise BadCellError(row, f"in {cells[row]!r} either the day or the month may come first; write 2026-03-02")
     return first
+
+
+def _turning_point(times: Sequence[float]) -> int | None:
+    return next((row for row in range(1, len(times)) if times[row] < times[row - 1]), None)
 
 
 def _from_numbers(cells: Sequence[str], heading: str, *, semicolons: bool) -> list[float]:

@@ -14,6 +14,7 @@ from whyscale.sources.load.cells import BadCellError, amounts, looks_like_time, 
 
 MAX_CHARACTERS = 32 * 2**20
 _HEAD = 50
+_TIME_HEADINGS = ("time", "timestamp", "date", "datetime", "seconds")
 _HEADING = re.compile(r"(.*?)(?: ?[(\[]([^()\[\]]*)[)\]])?")
 _EXAMPLE = "write a header such as seconds,cpu and then rows such as 0,1.5"
 
@@ -61,7 +62,7 @@ def _table(name: str, lines: Sequence[str]) -> tuple[_Row, list[_Row], str]:
             raise InputError(f"{name}:{rows[first].line}: no header names the metrics; {_EXAMPLE}.")
         header = rows[first - 1]
         return header, [row for row in rows[first:] if row.cells != header.cells], delimiter
-    raise InputError(f"{name}: it has no row with a time and a value; {_EXAMPLE}.")
+    raise InputError(f"{name}: no row has a time (seconds, or like 2026-03-02 12:00) and then a value; {_EXAMPLE}.")
 
 
 def _first_data(rows: Sequence[_Row]) -> tuple[int, int] | None:
@@ -88,6 +89,8 @@ def _columns(name: str, header: _Row, rows: Sequence[_Row], *, semicolons: bool)
             continue
         found = _HEADING.fullmatch(heading)
         metric, unit = (found[1], found[2] or "") if found else (heading, "")
+        if metric.lower() in _TIME_HEADINGS:
+            raise InputError(f"{name}:{header.line}: the column {metric!r} must be the first, and the only time.")
         if metric in columns:
             raise InputError(f"{name}:{header.line}: two columns are called {metric!r}; keep one, or sum them.")
         cells = [row.cells[column] if column < len(row.cells) else "" for row in rows]
