@@ -97,7 +97,7 @@ def _pending(pods: list[PendingPodReport], *, alone: bool) -> Html:
     return tag(
         "details.card",
         tag("summary", tag("span", tag("b", text_tables.who_waits(pods)), tag("span.line", first.summary))),
-        tag("p.dim", f"The first of them is {first.name}.") if len(pods) > 1 else None,
+        tag("p.dim", f"{listed([pod.name for pod in pods], most=20)}. Of the first:") if len(pods) > 1 else None,
         prose(lambda screen: text_detail.draw_pending_pod(screen, first)),
         open="" if alone else None,
     )

@@ -1,5 +1,6 @@
 """The page for `fix`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from whyscale.render.fix.document import FixPlan
@@ -7,7 +8,7 @@ from whyscale.render.html.markup import Html, tag
 from whyscale.render.html.page import Page, change, stat
 from whyscale.render.html.text_page import text_page
 from whyscale.render.screen import Screen
-from whyscale.render.words import amount, count
+from whyscale.render.words import amount, count, listed
 
 _MOST_STEPS = 8
 
@@ -23,11 +24,12 @@ def _stats(plan: FixPlan) -> Iterator[Html]:
         yield stat("Nodes", change(forecast.nodes_now, forecast.nodes_after), tag("small", "now, and with the fixes"))
     if not needed:
         return
-    risky = sum(fix.risk_level == "high" for fix in needed)
-    yield stat("Fixes", f"{len(needed):,}", tag("small", f"{risky:,} of high risk"))
-    if (cores := sum(fix.cores_freed for fix in needed)) > 0:
+    risks = Counter(fix.risk_level for fix in needed)
+    told = listed([f"{risks[level]:,} {level}" for level in ("low", "medium", "high") if risks[level]])
+    yield stat("Fixes", f"{len(needed):,}", tag("small", f"risk: {told}"))
+    if (cores := sum(fix.cores_freed for fix in needed)) >= 1:
         memory = amount("memory", sum(fix.memory_freed for fix in needed))
-        yield stat("Freed", amount("cpu", cores * 1000), tag("small", f"and {memory} of memory"))
+        yield stat("Freed", count(round(cores), "core"), tag("small", f"and {memory} of memory"))
     if None not in (savings := [fix.hourly_saving for fix in needed]):
         yield stat("Saved", f"{sum(filter(None, savings)):,.2f}", tag("small", "an hour"))
 
