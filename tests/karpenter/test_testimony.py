@@ -59,16 +59,24 @@ def test_saved_forms(tmp_path, form):
     assert states(whyscale("logs", path, "-o", "json").json) == {"node-1": "removed", "node-2": "removed"}
 
 
-def test_standard_input():
-    command = [sys.executable, "-m", "whyscale", "logs", "-", "-o", "json"]
+@pytest.mark.parametrize("pipe", ["-", "/dev/stdin"])
+def test_a_pipe(pipe):
+    command = [sys.executable, "-m", "whyscale", "logs", pipe, "-o", "json"]
     done = subprocess.run(command, input=MERGE.read_bytes(), capture_output=True, check=True)
     assert states(json.loads(done.stdout)) == {"node-1": "removed", "node-2": "removed"}
+
+
+def test_one_file_may_hold_both_autoscalers_lines(tmp_path):
+    other = SAMPLES.parent / "cluster-autoscaler" / "drain" / "autoscaler.log"
+    (path := tmp_path / "both.log").write_text(other.read_text() * 3 + MERGE.read_text().replace("node-", "own-"))
+    alone = states(whyscale("logs", other, "-o", "json").json)
+    assert states(whyscale("logs", path, "-o", "json").json) == alone | {"own-1": "removed", "own-2": "removed"}
 
 
 def test_events_of_others_are_an_error(tmp_path):
     (path := tmp_path / "events.json").write_text(json.dumps({"items": [{"involvedObject": {"kind": "Pod"}}]}))
     result = whyscale("logs", path)
-    assert result.status == 2 and "nothing in it is from Karpenter" in result.err
+    assert result.status == 2 and "or from Karpenter" in result.err
 
 
 @pytest.mark.parametrize(

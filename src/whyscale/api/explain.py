@@ -28,10 +28,11 @@ def explain(
     if cluster.settings.karpenter:
         testimony = merge(testimony, karpenter_testimony(cluster.inventory))
     if logs:
-        from whyscale.sources.logs.karpenter import is_empty, read_either
+        from whyscale.sources.logs import read_logs
 
-        if not (cluster.settings.karpenter and all(map(is_empty, logs))):
-            testimony = merge(testimony, read_either(logs, near=cluster.settings.now, progress=progress))
+        settings = cluster.settings
+        logged = read_logs(logs, near=settings.now, may_be_empty=bool(settings.karpenter), progress=progress)
+        testimony = merge(testimony, logged)
     analysis = Analysis(cluster, testimony, progress)
     return explanation(analysis, find(analysis), focus)
 

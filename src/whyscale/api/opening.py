@@ -42,10 +42,9 @@ def connect(*, config: ConfigSource = None, progress: Progress = silent, **kubec
 
 def read_logs(*paths: FilePath, progress: Progress = silent) -> LogSummary:
     """The autoscaler's last word on each node and pod."""
-    from whyscale.sources.logs.karpenter import is_karpenters, read_either
+    from whyscale.sources import logs
 
-    of_karpenter = any(map(is_karpenters, as_paths(paths)))
-    return log_summary(read_either(as_paths(paths), progress=progress), of_karpenter=of_karpenter)
+    return log_summary(logs.read_logs(as_paths(paths), progress=progress))
 
 
 def settings_from(config: ConfigSource) -> Config:

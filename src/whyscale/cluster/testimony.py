@@ -79,6 +79,8 @@ class Testimony(msgspec.Struct, frozen=True, kw_only=True):
     end: float | None = None
     year_known: bool = True
     """False when the year of the times is a guess, so show them without it."""
+    shows_karpenter: bool = False
+    """Whether a saved log held anything of Karpenter's, even if no verdict."""
     lines_read: int = 0
     lines_skipped: int = 0
     """Of `lines_read`, those that hold nothing that whyscale reads."""
@@ -127,6 +129,7 @@ def merge(first: Testimony, second: Testimony) -> Testimony:
         start=min(times, default=None),
         end=max(times, default=None),
         year_known=first.year_known and second.year_known,
+        shows_karpenter=first.shows_karpenter or second.shows_karpenter,
         lines_read=first.lines_read + second.lines_read,
         lines_skipped=first.lines_skipped + second.lines_skipped,
         unresolved=later.unresolved or earlier.unresolved,

@@ -46,7 +46,7 @@ class LogSummary(Document, frozen=True, kw_only=True):
     lines_skipped: int
 
 
-def log_summary(testimony: said.Testimony, *, of_karpenter: bool = False) -> LogSummary:
+def log_summary(testimony: said.Testimony) -> LogSummary:
     def when(statement: said.Statement) -> str | None:
         """A text log has no year, so none is shown: `--MM-DD` is ISO 8601's form for that."""
         if statement.time is None:
@@ -80,12 +80,13 @@ def log_summary(testimony: said.Testimony, *, of_karpenter: bool = False) -> Log
         for pod in testimony.pods.values()
     ]
     found = [count(len(things), noun) for things, noun in ((nodes, "node"), (pods, "pending pod")) if things]
+    lacks_events = testimony.shows_karpenter and not any(node.blockers for node in nodes)
     return LogSummary(
         answer=f"The log has the autoscaler's word on {listed(found)}." if found else "The log holds no verdicts.",
         version=testimony.version,
         nodes=nodes,
         pods=pods,
-        notes=log_notes(testimony) + [_ONLY_IN_EVENTS] * (of_karpenter and not any(node.blockers for node in nodes)),
+        notes=log_notes(testimony) + [_ONLY_IN_EVENTS] * lacks_events,
         lines_read=testimony.lines_read,
         lines_skipped=testimony.lines_skipped,
     )

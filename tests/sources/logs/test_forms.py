@@ -91,9 +91,9 @@ def test_the_year(read, text, near):
 
 
 UNUSABLE = {
-    "an empty file": ("", "no Cluster Autoscaler log lines"),
+    "an empty file": ("", "nothing in it is from Cluster Autoscaler's log or from Karpenter"),
     "gcloud's default format": ("---\njsonPayload:\n  status: {}\n", "--format=json"),
-    "another program's JSON": ('{"level":"INFO","time":"2026-03-02T12:00:00Z","message":"hello"}', "no Cluster"),
+    "another program's JSON": ('{"level":"INFO","time":"2026-03-02T12:00:00Z","message":"hello"}', "nothing in it"),
     "a trailing comma": ('{"status": {},}', ":1: this JSON is cut off or damaged"),
     "a cut array": ('[\n{},\n{"jsonPayload":', ":3: this JSON is cut off"),
 }

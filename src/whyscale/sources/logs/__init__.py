@@ -1,4 +1,4 @@
-"""Cluster Autoscaler's logs and GKE's visibility events, reduced to the last verdict on each node and pod."""
+"""The logs of Cluster Autoscaler, GKE and Karpenter, reduced to the last verdict on each node and pod."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,35 +19,39 @@ from whyscale.sources.logs.ledger import Entry, Ledger
 from whyscale.sources.logs.messages import Says
 from whyscale.sources.logs.nodes import node_verdicts, unresolved
 from whyscale.sources.logs.pods import pod_verdicts
-from whyscale.sources.logs.reader import LogFile, damaged_json
+from whyscale.sources.logs.reader import LogFile
 
 _EVERY_VERDICT = 4
 """The `--v` at which a node that is too utilized is logged."""
 
 
-def read_logs(paths: Sequence[str], *, near: float | None = None, progress: Progress = silent) -> Testimony:
+def read_logs(
+    paths: Sequence[str], *, near: float | None = None, may_be_empty: bool = False, progress: Progress = silent
+) -> Testimony:
     """The files may overlap and come in any order. Raises InputError if none of them is a log.
 
     `near` is an instant within months of the logs. It settles the year of a text log that does not show its own.
+    `may_be_empty` is for a cluster with Karpenter, which logs nothing while all is quiet.
     """
     files = []
     for path in sorted(set(paths)):
         files.append(file := LogFile(shown(path)))
         with open_text(path) as stream:
             file.read(stream, progress)
-    events = [file.visibility for file in files if file.visibility.count]
-    visible = reduce(merge, (one.testimony() for one in events), collect(removed(events)))
-    ledger, year_known = _combined(files, visible.end or near)
-    if ledger.start > ledger.end and not events:
-        if damaged := next((file for file in files if file.first_bad_json), None):
-            raise damaged_json(damaged.name, damaged.first_bad_json)
+    if not any(file.is_log for file in files) and (any(file.lines for file in files) or not may_be_empty):
         raise InputError(
-            f"{', '.join(file.name for file in files)}: no Cluster Autoscaler log lines were found; save them with "
-            "`kubectl logs`, or on GKE with `gcloud logging read --format=json`."
+            f"{', '.join(file.name for file in files)}: nothing in it is from Cluster Autoscaler's log or from "
+            "Karpenter; save a log with `kubectl logs` (with a longer --since if that gave nothing), "
+            "or on GKE with `gcloud logging read --format=json`."
         )
+    events = [file.visibility for file in files if file.visibility.count]
+    dated = collect([*removed(events), *(said for file in files for said in file.of_karpenter)])
+    dated = reduce(merge, (one.testimony() for one in events), dated)
+    ledger, year_known = _combined(files, dated.end or near)
     return replace(
-        merge(_testimony(ledger), visible) if ledger.start <= ledger.end else visible,
+        merge(_testimony(ledger), dated) if ledger.start <= ledger.end else dated,
         year_known=year_known,
+        shows_karpenter=any(file.shows_karpenter for file in files),
         lines_read=sum(file.lines for file in files),
         lines_skipped=sum(file.lines - file.recognised for file in files),
     )

@@ -1,102 +1,36 @@
 """Karpenter's JSON log, and its Events saved with `kubectl get events -o json`."""
 
 import re
-import sys
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from whyscale.cluster.discovery.karpenter_events import statements
 from whyscale.cluster.discovery.stamps import find_instant
-from whyscale.cluster.testimony import NodeVerdict, PodVerdict, Statement, Testimony, Trouble, collect, merge
+from whyscale.cluster.testimony import NodeVerdict, PodVerdict, Statement, Trouble
 from whyscale.errors import InputError
 from whyscale.kube.decode import without_nulls
 from whyscale.kube.objects.evidence import Event
-from whyscale.progress import Progress, silent
-from whyscale.sources.files.opening import open_text, shown
-from whyscale.sources.logs import read_logs
-from whyscale.sources.logs.reader import LogFile, damaged_json
 
-_SIGN = re.compile(r'"logger\\?": ?\\?"controller|"(?:involvedObject|regarding)": ?\{')
-_HEAD = 2**16
 _OLD_COMMAND = re.compile(r"terminating \d+ nodes \(\d+ pods\) (.+?)(?: and replacing|$)")
 _TROUBLES = ("ignoring nodepool, not ready", "skipping, nodepool requirements", "waiting on sync", "failed launching")
 
 
-def read_either(paths: Sequence[str], *, near: float | None = None, progress: Progress = silent) -> Testimony:
-    """Each file is read as Karpenter's or as Cluster Autoscaler's, by how it begins."""
-    own = sorted({path for path in paths if is_karpenters(path)})
-    others = [path for path in paths if path not in own]
-    if not own:
-        return read_logs(others, near=near, progress=progress)
-    files = [_File(shown(path)) for path in own]
-    for path, file in zip(own, files, strict=True):
-        with open_text(path) as stream:
-            file.read(stream, progress)
-        if not file.spoke and file.first_bad_json:
-            raise damaged_json(file.name, file.first_bad_json)
-    if not others and not any(file.spoke for file in files):
-        raise InputError(
-            f"{', '.join(file.name for file in files)}: nothing in it is from Karpenter; save its log with "
-            "`kubectl logs`, or its Events with `kubectl get events -A --field-selector source=karpenter -o json`."
-        )
-    testimony = replace(
-        collect(statement for file in files for statement in file.said),
-        lines_read=sum(file.lines for file in files),
-        lines_skipped=sum(file.lines - file.recognised for file in files),
-    )
-    others = [path for path in others if not is_empty(path)]
-    return merge(testimony, read_logs(others, near=near, progress=progress)) if others else testimony
-
-
-def is_empty(path: str) -> bool:
-    """Karpenter logs nothing while all is quiet, so beside other signs of it an empty log is no mistake."""
-    return Path(path).is_file() and not Path(path).stat().st_size
-
-
-def is_karpenters(path: str) -> bool:
-    """A pipe can be read only once, so of those only standard input can be looked into."""
-    if path == "-":
-        peek = getattr(getattr(sys.stdin, "buffer", None), "peek", None)
-        return bool(peek and not sys.stdin.isatty() and _SIGN.search(peek(_HEAD).decode(errors="replace")))
-    if not Path(path).is_file():
-        return False
-    with open_text(path) as stream:
-        return bool(_SIGN.search(stream.read(_HEAD)))
-
-
-class _File(LogFile):
-    """The forms that a log is saved in are the same for both autoscalers. Only the records differ."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.said: list[Statement] = []
-        self.spoke = False
-
-    def _record(self, record: Any, number: int) -> bool:
-        before = len(self.said)
-        match record:
-            case {"items": list(items)}:
-                for item in items:
-                    self._record(item, number)
-            case {"involvedObject": _} | {"regarding": _}:
-                try:
-                    event = msgspec.convert(without_nulls(record), Event)
-                except msgspec.ValidationError as error:
-                    raise InputError(f"{self.name}:{number}: cannot use an Event: {error}.") from error
-                self.spoke |= event.component == "karpenter"
-                self.said += statements([event], f"Event in {self.name}")
-            case {"logger": str(), "message": str(message)}:
-                self.spoke = True
-                self.said += _logged(record, message, find_instant(str(record.get("time"))), f"{self.name}:{number}")
-            case {"jsonPayload": payload}:
-                self._record(payload, number)
-            case _:
-                super()._record(record, number)
-        return len(self.said) > before
+def said_by_karpenter(record: Any, file: str, line: int) -> list[Statement] | None:
+    """None for a record that is not Karpenter's."""
+    match record:
+        case {"logger": str(logger), "message": str(message)} if logger.startswith("controller"):
+            time = find_instant(str(record.get("time") or record.get("timestamp")))
+            return list(_logged(record, message, time, f"{file}:{line}"))
+        case {"involvedObject": _} | {"regarding": _}:
+            try:
+                event = msgspec.convert(without_nulls(record), Event)
+            except (msgspec.ValidationError, RecursionError) as error:
+                raise InputError(f"{file}:{line}: cannot use an Event: {error}.") from error
+            if event.component == "karpenter":
+                return list(statements([event], f"Event in {file}"))
+    return None
 
 
 def _logged(record: dict[str, Any], message: str, time: float | None, origin: str) -> Iterator[Statement]:

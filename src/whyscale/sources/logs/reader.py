@@ -8,11 +8,13 @@ from typing import Any, TextIO
 import msgspec
 
 from whyscale.cluster.discovery.stamps import find_instant, find_time
+from whyscale.cluster.testimony import Statement
 from whyscale.errors import InputError
 from whyscale.progress import Progress
 from whyscale.sources.files.limits import MAX_OBJECT_BYTES, past_limit
 from whyscale.sources.logs.calendar import Calendar, Stamps
 from whyscale.sources.logs.gke import Visibility
+from whyscale.sources.logs.karpenter import said_by_karpenter
 from whyscale.sources.logs.ledger import Ledger
 from whyscale.sources.logs.messages import Says, recognise
 
@@ -25,17 +27,15 @@ _LONGEST_MESSAGE = 8000
 _HALF_A_YEAR = 180 * 86_400
 
 
-def damaged_json(name: str, line: int) -> InputError:
-    return InputError(f"{name}:{line}: this JSON is cut off or damaged; export it again.")
-
-
 class LogFile:
     def __init__(self, name: str) -> None:
         self.name = name
         self.dated = Ledger()
         self.yearless = Ledger()
         self.visibility = Visibility()
-        self.lines = self.recognised = self.first_bad_json = 0
+        self.of_karpenter: list[Statement] = []
+        self.shows_karpenter = False
+        self.lines = self.recognised = self._first_bad_json = 0
         self._stamps = Stamps()
         self._prefixed: Calendar | None = None
 
@@ -47,6 +47,14 @@ class LogFile:
                     self._count(self._record(value, start), progress)
             elif not line.isspace():
                 self._count(self._line(line, number), progress)
+        if self._first_bad_json and not self.is_log:
+            raise self._damaged(self._first_bad_json)
+
+    @property
+    def is_log(self) -> bool:
+        """Whether an autoscaler wrote any of it, even if nothing that whyscale reads."""
+        has_lines = any(ledger.start <= ledger.end for ledger in (self.dated, self.yearless))
+        return has_lines or self.shows_karpenter or self.visibility.count > 0
 
     def calendar(self) -> Calendar | None:
         """From the prefix of `kubectl logs --timestamps`, else from a full time within a message."""
@@ -58,6 +66,9 @@ class LogFile:
                 offset = time.utcoffset()
                 return Calendar.around(entry.time, time.timestamp() + lead, offset.total_seconds() if offset else 0)
         return None
+
+    def _damaged(self, line: int) -> InputError:
+        return InputError(f"{self.name}:{line}: this JSON is cut off or damaged; export it again.")
 
     def _count(self, recognised: bool, progress: Progress) -> None:
         self.lines += 1
@@ -72,7 +83,7 @@ class LogFile:
             try:
                 record = msgspec.json.decode(line[brace:])
             except (ValueError, RecursionError):
-                self.first_bad_json = self.first_bad_json or (0 if brace else number)
+                self._first_bad_json = self._first_bad_json or (0 if brace else number)
             else:
                 return self._record(record, number)
         return header is not None and self._klog(header, line[: header.start()], number)
@@ -87,11 +98,15 @@ class LogFile:
         return self._message(self.yearless, time, header.string[header.end() :], number)
 
     def _record(self, record: Any, number: int) -> bool:
-        """A line of the JSON format, a visibility event, or a log service's wrapping of either or of a text line."""
+        """A JSON line, a visibility event, Events, or a log service's wrapping of one of these or of a text line."""
         if not isinstance(record, dict):
             return False
         if isinstance(payload := record.get("jsonPayload"), dict):
             record = {"timestamp": record.get("timestamp")} | payload
+        if isinstance(items := record.get("items"), list):
+            return sum(self._karpenter(item, number) for item in items) > 0
+        if self._karpenter(record, number):
+            return True
         text, stamp = record.get("msg"), record.get("ts")
         if isinstance(text, str) and isinstance(stamp, float | int) and 0 < stamp < 2**43:
             # klog writes milliseconds; collectors that rewrite the field write seconds.
@@ -100,6 +115,12 @@ class LogFile:
             if isinstance(line := record.get(key), str):
                 return self._unwrapped(line, str(record.get("time") or record.get("timestamp")), number)
         return self.visibility.note(record, f"{self.name}:{number}")
+
+    def _karpenter(self, record: Any, number: int) -> bool:
+        said = said_by_karpenter(record, self.name, number)
+        self.shows_karpenter |= said is not None
+        self.of_karpenter += said or ()
+        return bool(said)
 
     def _unwrapped(self, line: str, received: str, number: int) -> bool:
         if line.startswith("{"):
@@ -139,6 +160,6 @@ class LogFile:
                     continue
                 if at == len(text):
                     return
-                raise damaged_json(self.name, line) from error
+                raise self._damaged(line) from error
             yield line, value
             line, at = line + text.count("\n", at, end), end
