@@ -169,6 +169,7 @@ AUTOSCALERS = {
     "by default": ([], "kube-system", "cluster-autoscaler-status"),
     "as its flags say": (["--namespace", "ops", "--status-config-map-name=ca"], "ops", "ca"),
     "in its own namespace, for a variable": (["--namespace=$(POD_NAMESPACE)"], "infra", "cluster-autoscaler-status"),
+    "as a variable says": (["--namespace=$(PLACE)", "--status_config_map_name=ca"], "ops", "ca"),
     "on OpenShift": (None, "openshift-machine-api", "cluster-autoscaler-status"),
 }
 
@@ -179,6 +180,7 @@ def test_where_the_autoscalers_config_maps_are_sought(server, target, arguments,
         server.versions.add("machine.openshift.io/v1beta1")
     else:
         program = {"name": "ca", "image": "autoscaling/cluster-autoscaler:v1.34.1", "args": arguments}
+        program["env"] = [{"name": "PLACE", "value": "ops"}]
         server.objects.append(pod("ca", "n1", "infra", containers=[program]))
     assert read_cluster(target()).knows("ConfigMap")
     assert {request.path for request in server.requests if "configmaps" in request.path} == {

@@ -39,15 +39,17 @@ def is_cluster_autoscaler(program: Program) -> bool:
     return any(word.rpartition("/")[2] == "cluster-autoscaler" for word in started)
 
 
-def command_line_flags(program: Program) -> dict[str, list[str]]:
-    """Each occurrence of each flag that whyscale models, by name, with the variables that have a value resolved."""
+def command_line_flags(program: Program, *unmodelled: str) -> dict[str, list[str]]:
+    """Each occurrence of each modelled flag and of those named, with the variables that have a value resolved."""
     known, found = autoscaler_flags(), dict[str, list[str]]()
     words = iter(_words(program))
     for word in words:
-        name, equals, value = word.removeprefix("--").partition("=")
-        if word.startswith("--") and (flag := known.get(name.replace("_", "-"))):
-            text = value if equals else "true" if flag.is_switch else next(words, "")
-            found.setdefault(flag.name, []).append(text)
+        written, equals, value = word.removeprefix("--").partition("=")
+        name = written.replace("_", "-")
+        flag = known.get(name)
+        if word.startswith("--") and (flag or name in unmodelled):
+            text = value if equals else "true" if flag and flag.is_switch else next(words, "")
+            found.setdefault(flag.name if flag else name, []).append(text)
     return found
 
 

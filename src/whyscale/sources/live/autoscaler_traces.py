@@ -1,12 +1,10 @@
 """The few Events and ConfigMaps in which autoscalers speak. No other ConfigMap is ever requested."""
 
-import re
 from collections.abc import Iterator
 
-from whyscale.cluster.discovery.program import is_cluster_autoscaler
+from whyscale.cluster.discovery.program import command_line_flags, is_cluster_autoscaler
 from whyscale.kube.inventory import Inventory
 from whyscale.kube.kinds import KINDS
-from whyscale.kube.objects.evidence import Program
 from whyscale.sources.live.connection import Connection, RequestError, api_path
 from whyscale.sources.live.discovery import Discovery
 from whyscale.sources.live.listing import Batch, Stream, permission, unread
@@ -35,15 +33,11 @@ def _stated_places(inventory: Inventory) -> Iterator[tuple[str, str]]:
     for ref, programs in inventory.programs.items():
         for program in programs:
             if is_cluster_autoscaler(program):
-                namespace = _flag(program, "namespace") or "kube-system"
-                name = _flag(program, "status-config-map-name") or STATUS
-                # A variable here is nearly always the pod's own namespace, from the downward API.
+                flags = command_line_flags(program, "namespace", "status-config-map-name")
+                namespace = flags.get("namespace", [""])[-1] or "kube-system"
+                name = flags.get("status-config-map-name", [""])[-1] or STATUS
+                # A variable with no stated value is nearly always the pod's own namespace, from the downward API.
                 yield ref.namespace if "$" in namespace else namespace, STATUS if "$" in name else name
-
-
-def _flag(program: Program, name: str) -> str:
-    values = re.findall(rf"""\s--{name}[= ]["']?([^\s"';]+)""", " ".join(("", *program.command, *program.args)))
-    return values[-1] if values else ""
 
 
 def _get_config_map(connection: Connection, namespace: str, name: str) -> Stream:
