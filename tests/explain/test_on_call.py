@@ -141,3 +141,24 @@ def test_a_pool_that_will_grow_says_so():
 def test_with_no_autoscaler_no_subject_is_promised_anything(subject):
     report = explained(*FULL, node("b", cpu="1"), WAITING, subject=subject, **NO_AUTOSCALER)
     assert " would " in report.answer
+
+
+def test_an_empty_zone_of_a_gke_pool_has_the_nodes_of_its_other_zones():
+    url = "https://www.googleapis.com/compute/v1/projects/p/zones/{}/instanceGroups/gke-prod-{}-grp".format
+    groups = (
+        status_of(url(zone, name), nodes, low=0)
+        for zone, name, nodes in (("a", "web-1111", 1), ("b", "web-2222", 0), ("b", "gpu-web-3333", 0))
+    )
+    tied = workload("web", [None], nodeSelector={ZONE: "b"})
+    report = explained(node("gke-prod-web-1111-x", pool="web"), tied, status(*groups), **NO_AUTOSCALER)
+    assert sorted(report.pending_pods[0].groups.values())[::2] == ["Fits", "not ready for scale-up"]
+    assert list(report.scale_up.values()) == [1]
+
+
+def test_an_empty_node_that_a_pending_pod_will_fill_says_why_it_counts_as_busy():
+    assert explained(node("a"), WAITING).nodes[0].summary == "above threshold with pending pods"
+
+
+def test_quantities_beyond_64_bits_do_not_stop_the_report():
+    report = explained(node("a"), node("vast", cpu="1E"), workload("typo", ["a", "a", None], cpu="1E", memory="7Ei"))
+    assert report.pending_pods[0].outcome == "RemainsUnschedulable"

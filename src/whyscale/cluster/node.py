@@ -4,6 +4,7 @@ from typing import Self
 
 import msgspec
 
+from whyscale.cluster.requests import bounded
 from whyscale.kube import names
 from whyscale.kube.objects.meta import Condition, condition
 from whyscale.kube.objects.nodes import NodeObject
@@ -34,7 +35,7 @@ class Node(msgspec.Struct, frozen=True, eq=False, gc=False, kw_only=True):
             taints=source.spec.taints,
             cordoned=source.spec.unschedulable,
             # The API server defaults allocatable to capacity.
-            allocatable=resources(status.allocatable or status.capacity),
+            allocatable=bounded(resources(status.allocatable or status.capacity)),
             capacity=resources(status.capacity or status.allocatable),
             attach_limits=attach_limits or {},
             source=source,

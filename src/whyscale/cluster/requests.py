@@ -16,6 +16,11 @@ def declared(container: Container) -> dict[str, int]:
     return in_milli(container.resources.requests)
 
 
+def bounded(amounts: Resources) -> Resources:
+    """The API accepts any quantity, but the sum over a node's pods must fit 64 bits. No machine comes near this."""
+    return {name: min(amount, 2**56) for name, amount in amounts.items()}
+
+
 def effective_requests(
     spec: PodSpec, *, pod_level: bool, of_container: Callable[[Container], dict[str, int]] = declared
 ) -> Resources:
@@ -73,7 +78,7 @@ def container_requests(spec: PodSpec) -> Resources:
 
 
 def _rounded(amounts: dict[str, int]) -> Resources:
-    return {name: from_milli(name, amount) for name, amount in amounts.items() if amount}
+    return bounded({name: from_milli(name, amount) for name, amount in amounts.items() if amount})
 
 
 def _sum(parts: Iterable[dict[str, int]]) -> dict[str, int]:

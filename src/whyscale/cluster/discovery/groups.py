@@ -56,6 +56,7 @@ def discovered_groups(
         # One whose nodes were not recognised is among the inferred groups, and is not empty.
         if members[group.status.id] or group.status.registered == 0 or not left
     ]
+    zoned = [(_with_template(group, members), zone) for group, zone in zoned]
     return _named(zoned + _inferred_groups(left, by_zone=provider == "gke"))
 
 
@@ -117,6 +118,20 @@ def _declared_group(declared: Declared, nodes: list[NodeObject], pools: frozense
     )
     zones = set(map(zone_of, nodes))
     return group, zone_in(status.id) or (zones.pop() if len(zones) == 1 else "")
+
+
+def _with_template(group: NodeGroup, members: dict[str, list[NodeObject]]) -> NodeGroup:
+    """The zones of a GKE pool have the same nodes, so one that is empty takes after one that is not."""
+    if group.nodes or not (zone := zone_in(group.id)):
+        return group
+    unhashed = stem(group.id).rpartition("-")[0]
+    for other, nodes in sorted(members.items()):
+        if nodes and zone_in(other) not in ("", zone) and stem(other).rpartition("-")[0] == unhashed:
+            node, its_zone = nodes[0], zone_in(other)
+            labels = {key: zone if value == its_zone else value for key, value in node.metadata.labels.items()}
+            if pool_of(node) == group.pool:
+                return replace(group, template=replace(node, metadata=replace(node.metadata, labels=labels)))
+    return group
 
 
 def _pool_of_empty(group_id: str, pools: frozenset[str]) -> str:

@@ -149,8 +149,8 @@ def _subject_answer(
                 else nodes[0].message
             )
         case "NodeGroup":
-            judged = all(node.removable is not None for node in nodes)
-            outcome = _pool_outcome(analysis, subject.name, nodes) if judged else ""
+            unjudged = any(node.removable is None for node in nodes)
+            outcome = "" if unjudged else _pool_outcome(analysis, subject.name, nodes)
             return f"{name} has {count(len(nodes), 'node')}{states_text(nodes)}.{outcome}"
         case "HorizontalPodAutoscaler":
             own = next(hpa for hpa in hpas if hpa.name == subject.name)

@@ -94,6 +94,8 @@ def _judged(analysis: Analysis, verdict: NodeVerdict, goes: bool) -> NodeReport:
         first, others = verdict.blockers[0], len(verdict.blockers) - 1
         state = "busy" if first.reason is Reason.NOT_UNDERUTILIZED else "held"
         summary = _SUMMARIES[first.pod_reason or first.reason]
+        if state == "busy" and any(not pod.node for pod in verdict.pods):
+            summary += " with pending pods"
         message = f"It stays: {summary}" + (f", and {count(others, 'other blocker')}." if others else ".")
     return NodeReport(
         name=name,

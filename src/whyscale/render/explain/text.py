@@ -88,7 +88,8 @@ def next_step(screen: Screen, report: Explanation, subject: Ref | None, invocati
         steps.append(invocation.command("fix", *([subject_text(subject)] if subject else [])))
     if subject is None:
         held = next((cause.nodes[0] for cause in report.causes if cause.nodes), None)
-        closer = [Ref("Pod", pod.namespace, pod.name) for pod in report.pending_pods[:1]]
+        worst = text_tables.waiting_alike(report.pending_pods)[:1]
+        closer = [Ref("Pod", pod.namespace, pod.name) for pod, *_ in worst]
         closer += [Ref("Node", "", held)] if held else []
         closer += [Ref("HorizontalPodAutoscaler", hpa.namespace, hpa.name) for hpa in report.hpas[:1]]
         steps += [invocation.command("explain", subject_text(ref)) for ref in closer[:1]]
