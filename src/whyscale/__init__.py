@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING, Any
 from whyscale.errors import ClusterError, InputError, UsageError, WhyscaleError
 
 if TYPE_CHECKING:
-    from whyscale.api import ClusterView, Explanation, LogSummary, check_manifests, connect, load, read_logs
+    from whyscale.api import (
+        ClusterView,
+        Explanation,
+        LogSummary,
+        check_manifests,
+        connect,
+        explain_fleet,
+        load,
+        read_logs,
+    )
 
 __all__ = [
     "ClusterError",
@@ -23,6 +32,7 @@ __all__ = [
     "WhyscaleError",
     "check_manifests",
     "connect",
+    "explain_fleet",
     "load",
     "read_logs",
 ]

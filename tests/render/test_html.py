@@ -90,6 +90,17 @@ def test_a_dead_band_is_drawn_to_scale():
     assert zones == {"down": ["0.0%", "37.0%"], "tolerance": ["45.0%", "10.0%"], "up": ["56.0%", "44.0%"]}
 
 
+def test_a_page_about_one_node_lists_the_blockers_that_the_map_only_counts():
+    objects = (
+        node("n1"),
+        node("n2"),
+        [workload(f"app{n}", ["n1"], volumes=[{"name": "v", "emptyDir": {}}]) for n in range(9)],
+    )
+    whole, alone = Parsed(page_of(*objects)).text, Parsed(page_of(*objects, subject="node/n1")).text
+    assert "Left out here: 3 more blockers" in whole
+    assert ["Pod default/app8-0 has local storage" in text for text in (whole, alone)] == [False, True]
+
+
 def test_no_forecast_is_headlined_when_no_autoscaler_was_found():
     assert "<strong>2 → " in page_of(node("n1"), node("n2"))
     assert "<strong>2</strong>" in page_of(node("n1"), node("n2"), clusterAutoscaler=None)

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
-from whyscale.render.explain import text, text_detail, text_notes, text_tables
+from whyscale.kube.objects.meta import Ref
+from whyscale.render.explain import text, text_detail, text_keda, text_notes, text_tables
 from whyscale.render.explain.document import CauseReport, Explanation, HpaReport, PendingPodReport
 from whyscale.render.html.dead_band import band_key, dead_band
 from whyscale.render.html.explain_nodes import NodeMap
@@ -33,27 +35,31 @@ def page(report: Explanation, invocation: Invocation) -> Page:
 
 def _sections(report: Explanation, invocation: Invocation) -> Iterator[Section]:
     nodes = NodeMap(report, invocation)
-    kind = report.subject.partition("/")[0] if report.subject else None
-    if kind == "Node":
-        yield Section("Evidence", tag("div.card", nodes.evidence(report.nodes[0])))
-    if kind == "HorizontalPodAutoscaler":
-        yield _hpas(report)
+    subject = text.parse_ref(report.subject) if report.subject else None
+    kind = subject.kind if subject else None
+    if subject and kind in ("Node", "Pod"):
+        yield Section(
+            "Evidence", tag("div.card", prose(lambda screen: text_detail.draw(screen, report, subject, True)))
+        )
+    scalers_first = kind in ("HorizontalPodAutoscaler", "ScaledObject")
+    if scalers_first:
+        yield from _scalers(report)
     if causes := text.worth_telling(report, everything=True):
         cards = (_cause(report, number, cause, nodes) for number, cause in enumerate(causes, 1))
         # Those that the terminal tells of first, and no fewer than three.
         shown = min(max(len(text.worth_telling(report, everything=False)), 3), 4)
         content = long_list(cards, len(causes), "causes", shown=shown, budget=500_000)
         yield Section("Causes", content, "Ranked by the nodes that they hold. No node is counted twice.")
-    if report.pending_pods:
+    if report.pending_pods and kind != "Pod":
         groups = text_tables.waiting_alike(report.pending_pods)
         rows = (_pending(pods, alone=len(groups) == 1) for pods in groups)
         content = long_list(rows, len(groups), "groups of pods", shown=5, budget=400_000)
         yield Section("Pending pods", content, count(len(report.pending_pods), "pod"))
     if report.nodes:
         yield Section("Nodes", nodes.html(), "Coloured by what holds each.")
-    if report.hpas and kind != "HorizontalPodAutoscaler":
-        yield _hpas(report)
-    if notes := prose(lambda screen: _notes(screen, report, invocation)):
+    if not scalers_first:
+        yield from _scalers(report)
+    if notes := prose(lambda screen: _notes(screen, report, subject, invocation)):
         yield Section("Notes", tag("div.card", notes))
 
 
@@ -103,6 +109,14 @@ def _pending(pods: list[PendingPodReport], *, alone: bool) -> Html:
     )
 
 
+def _scalers(report: Explanation) -> Iterator[Section]:
+    if scaled := report.scaled_objects:
+        cards = (tag("article.card", prose(partial(text_keda.detail, scaled=one, introduce=True))) for one in scaled)
+        yield Section("KEDA", long_list(cards, len(scaled), "ScaledObjects", shown=4, budget=200_000))
+    if report.hpas:
+        yield _hpas(report)
+
+
 def _hpas(report: Explanation) -> Section:
     """Those in trouble come first, and those at rest last."""
     hpas = sorted(report.hpas, key=lambda hpa: (hpa.why in _AT_REST, hpa.why in _MOVING))
@@ -125,8 +139,7 @@ def _hpa(hpa: HpaReport, *, alone: bool) -> Html:
     )
 
 
-def _notes(screen: Screen, report: Explanation, invocation: Invocation) -> None:
-    subject = text.parse_ref(report.subject) if report.subject else None
+def _notes(screen: Screen, report: Explanation, subject: Ref | None, invocation: Invocation) -> None:
     text_notes.doubts(screen, report, subject)
     text_notes.assumptions_and_gaps(screen, report.assumptions, report.gaps)
     text.next_step(screen, report, subject, invocation)

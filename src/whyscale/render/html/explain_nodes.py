@@ -62,9 +62,9 @@ class NodeMap:
         key = [tag("span.swatch.requested", "requested, of the node's fuller resource")]
         if any(tile.used is not None for pool in pools for tile in pool.tiles):
             key.append(tag("span.swatch.used", "used"))
-        return node_map(pools, LEGEND, map(self.evidence, self._nodes), joined(key))
+        return node_map(pools, LEGEND, map(self._evidence, self._nodes), joined(key))
 
-    def evidence(self, node: NodeReport) -> Html:
+    def _evidence(self, node: NodeReport) -> Html:
         verdict = tag(f"span.chip.{self.colours[node.name]}", node.summary)
         return joined([tag("h2", node.name), verdict, prose(lambda screen: self._draw(screen, node))])
 

@@ -3,7 +3,7 @@
 import re
 
 # GitHub and GitLab find mentions, references and links after they have undone backslashes, but never inside code.
-_ACTIVE_WORD = re.compile(r"[\\`*_\[\]<>|&~$@#!]|://|www\.|:[\w+-]+:|^%\S|^GH-\d", re.IGNORECASE)
+_ACTIVE_WORD = re.compile(r"[\\`*_\[\]<>|&~$@#!]|://|www\.|:(?!\d\d:)[\w+-]+:|^%\S|^GH-\d", re.IGNORECASE)
 _STARTS_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=/:])")
 
 
