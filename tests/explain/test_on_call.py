@@ -162,3 +162,7 @@ def test_an_empty_node_that_a_pending_pod_will_fill_says_why_it_counts_as_busy()
 def test_quantities_beyond_64_bits_do_not_stop_the_report():
     report = explained(node("a"), node("vast", cpu="1E"), workload("typo", ["a", "a", None], cpu="1E", memory="7Ei"))
     assert report.pending_pods[0].outcome == "RemainsUnschedulable"
+
+
+def test_the_header_names_no_release_that_nothing_revealed():
+    assert explained(status(status_of("general", 0)), **NO_AUTOSCALER).cluster.autoscaler == "Cluster Autoscaler"

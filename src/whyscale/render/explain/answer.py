@@ -30,7 +30,8 @@ def _cluster_autoscaler_name(settings: Settings) -> str:
     autoscaler = settings.autoscaler
     if autoscaler.presence != "found":
         return "no autoscaler found" if autoscaler.presence == "absent" else "autoscaler unknown"
-    return _PROFILES.get(autoscaler.profile, f"Cluster Autoscaler {autoscaler.version}")
+    is_guess = settings.provenance["clusterAutoscaler.version"].source == "default"
+    return _PROFILES.get(autoscaler.profile, "Cluster Autoscaler" + ("" if is_guess else f" {autoscaler.version}"))
 
 
 def presence_of(analysis: Analysis) -> str:
