@@ -13,7 +13,7 @@ from tests.karpenter.builders import (
     rather_apart,
     report_on,
 )
-from tests.support.builders import apart, budget, explained, group, metadata, node, pod, usage, workload
+from tests.support.builders import apart, budget, explained, group, hpa, metadata, node, pod, usage, workload
 
 UNSAFE = {"cluster-autoscaler.kubernetes.io/safe-to-evict": "false"}
 A, B = machine("a"), machine("b")
@@ -23,6 +23,14 @@ FULL = workload("app", ["a", "b"], cpu="1500m")
 SPOT = pool(kinds=["spot"])
 UNLAUNCHED = {"apiVersion": "karpenter.sh/v1", "kind": "NodeClaim", "metadata": metadata("new")}
 HALVES = [workload(name, ["a"], cpu="1500m") for name in ("left", "right")]
+GPU = {"key": "gpu", "effect": "NoSchedule"}
+BLIND = [{"maxSkew": 1, "topologyKey": "kubernetes.io/hostname", "whenUnsatisfiable": "DoNotSchedule"}]
+DEDICATED = [
+    pool(),
+    pool("db"),
+    machine("b", pool="db"),
+    workload("db", ["b"], cpu="1500m", nodeSelector={"karpenter.sh/nodepool": "db"}),
+]
 
 
 def only(*sizes):
@@ -104,6 +112,36 @@ CASES = {
         [pool(limits={"cpu": "5"}), A, pod("new", cpu="3")],
         [pool(limits={"cpu": "6"}), A, pod("new", cpu="3")],
         "leaves 3000m, and medium has 4000m",
+    ),
+    "the limit of a pool that the pod could not use anyway": (
+        "karpenter-limits",
+        [pool(limits={"cpu": "0"}), pod("new")],
+        [pool(limits={"cpu": "0"}, taints=[GPU]), pod("new")],
+        "1 pod stays pending",
+    ),
+    "a pod too large for a pool that is also full": (
+        "karpenter-no-pool-fits",
+        [pool(limits={"cpu": "0"}), pod("new", cpu="9")],
+        [pool(limits={"cpu": "0"}), pod("new", cpu="8")],
+        "large, has 8000m",
+    ),
+    "a label that AKS sets on every node": (
+        "karpenter-no-pool-fits",
+        [pool(), pod("new", nodeSelector={"kubernetes.azure.com/team": "x"})],
+        [pool(), pod("new", nodeSelector={"kubernetes.azure.com/mode": "user"})],
+        "a label that the pool does not set",
+    ),
+    "a selector, where another node has room": (
+        "karpenter-no-place-to-move",
+        [DEDICATED, machine("a", "large"), workload("app", ["a"], cpu="5")],
+        [DEDICATED, A, workload("app", ["a"], cpu="1500m")],
+        "does not match karpenter.sh/nodepool=db",
+    ),
+    "a spread without a selector counts the whole namespace": (
+        "topology-spread-floor",
+        [TWO, workload("app", ["a"], topologySpreadConstraints=BLIND), workload("other", ["b", "b"])],
+        [TWO, workload("app", ["a"] * 3, topologySpreadConstraints=BLIND), workload("other", ["b"])],
+        "by 2 or more",
     ),
     "a pool above its limit": (
         "karpenter-limits",
@@ -236,6 +274,36 @@ def test_found_and_not_found(code, true, near, said):
     (message,) = messages(report_on(true), code)
     assert said in message
     assert messages(report_on(near), code) == []
+
+
+HELD_BY_A_PREFERENCE = {
+    "nothing else keeps them": ([TWO], ["a", "b"]),
+    "a larger pod has no room elsewhere": ([TWO, FULL], []),
+    "the pool never moves pods": ([pool(consolidationPolicy="WhenEmpty"), A, B], []),
+}
+
+
+@pytest.mark.parametrize(("objects", "held"), HELD_BY_A_PREFERENCE.values(), ids=HELD_BY_A_PREFERENCE)
+def test_a_rule_holds_only_nodes_that_could_otherwise_go(objects, held):
+    report = report_on(objects, workload("web", ["a", "b"], affinity=rather_apart("web")))
+    (finding,) = [found for found in report.findings if found.code == "karpenter-preferences-as-rules"]
+    assert (finding.nodes, finding.severity) == (held, "warning" if held else "info")
+
+
+BESIDE_A_GROUP = {
+    "no NodePool is open to the pod": (pool(taints=[GPU]), 1, {"group-at-maximum", "hpa-max-does-not-fit"}),
+    "a NodePool takes it": (pool(), 1, set()),
+    "a NodePool is at its limit too": (pool(limits={"cpu": "0"}), 1, {"karpenter-limits"}),
+    "the group grows for it": (pool(limits={"cpu": "0"}), 9, set()),
+}
+
+
+@pytest.mark.parametrize(("node_pool", "most", "codes"), BESIDE_A_GROUP.values(), ids=BESIDE_A_GROUP)
+def test_a_pending_pod_under_both_autoscalers(node_pool, most, codes):
+    both = {"clusterAutoscaler": {"version": "1.34"}, "nodeGroups": [group(high=most)]}
+    app = workload("app", ["c", None], cpu="3")
+    report = report_on(node_pool, node("c"), app, hpa("app", low=2, high=4), usage(app, cpu="1500m"), **both)
+    assert {found.code for found in report.findings if found.severity != "info"} == codes
 
 
 @pytest.mark.parametrize(("cheaper", "found"), [(14, 1), (15, 0)])

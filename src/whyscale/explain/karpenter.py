@@ -5,6 +5,7 @@ from functools import cached_property
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.settings import Settings
+from whyscale.cluster.shape import Shape
 from whyscale.cluster_autoscaler.forecast import Forecast
 from whyscale.karpenter.blockers import Blocker, Reason
 from whyscale.karpenter.fleet import Fleet
@@ -63,6 +64,11 @@ class KarpenterAnalysis:
         ours, theirs = run_to_rest(fleet, waiting, progress), before or Forecast(0, {}, [], [])
         still_pending = [pod for pod in ours.still_pending if pod.marked_unschedulable or pod.node]
         return Forecast(ours.nodes_after, theirs.added | ours.added, theirs.removed + ours.removed, still_pending)
+
+    def is_open_to(self, shape: Shape) -> bool:
+        """Whether some NodePool may be meant for such a pod. If none is, only a node group can help it."""
+        fleet = self.fleet
+        return not fleet.knows_pools or any(pool.admits(ask) for pool in fleet.launching for ask in fleet.asks(shape))
 
     @property
     def scale_up(self) -> dict[str, int]:

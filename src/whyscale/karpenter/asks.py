@@ -18,6 +18,7 @@ from whyscale.kube.names import HOSTNAME
 from whyscale.kube.objects.meta import Expression
 from whyscale.kube.objects.scheduling import NodeSelector, NodeSelectorTerm, PreferredPodTerm, Toleration
 from whyscale.kube.quantity import PODS, Resources
+from whyscale.kube.selectors import NOTHING
 
 ANY_SOFT_TAINT = Toleration(operator="Exists", effect="PreferNoSchedule")
 
@@ -42,6 +43,11 @@ class Rule(msgspec.Struct, frozen=True, cache_hash=True):
     """Only nodes that match its selectors count."""
     taints: NodeRules | None = None
     """Only nodes whose taints it tolerates count."""
+
+    @property
+    def lacks_selector(self) -> bool:
+        """To the scheduler such a spread counts no pod, and to Karpenter every pod. Upstream: TopologyListOptions."""
+        return self.kind is Kind.SPREAD and self.pods.labels == NOTHING
 
 
 class Ask(msgspec.Struct, frozen=True, eq=False, kw_only=True):

@@ -46,13 +46,14 @@ class Reason(StrEnum):
 
 UNKNOWN = (Reason.POOL_UNKNOWN, Reason.REPLACEMENT_UNKNOWN)
 """Not blockers of Karpenter's, but places where the input runs out."""
+NOTHING_TO_GAIN = (Reason.NOT_CHEAPER, Reason.SPOT_DISABLED, Reason.REPLACEMENT_UNKNOWN)
+"""One new node would hold the pods, and Karpenter is not known to launch it."""
 
 
 class Obstacle(StrEnum):
     """Why a pool cannot launch a node for a pod, in the order in which they are tested."""
 
     NO_TYPES = "no-types"
-    LIMIT = "limit"
     TAINT = "taint"
     HOST_PORT = "host-port"
     UNDEFINED_LABEL = "undefined-label"
@@ -63,6 +64,7 @@ class Obstacle(StrEnum):
     NO_OFFERING = "no-offering"
     TOO_SMALL = "too-small"
     MIN_VALUES = "min-values"
+    LIMIT = "limit"
 
 
 class Miss(msgspec.Struct, frozen=True, gc=False):
@@ -89,11 +91,13 @@ class Displaced(msgspec.Struct, frozen=True, gc=False):
     uninitialized: str | None = None
     """The node that would take it, were that initialized."""
     device_claims: bool = False
+    roomless: bool = False
+    """No other node has room for it, so that lifting its rules would not help."""
 
     @property
     def lacks_room(self) -> bool:
         """Nothing but room keeps it off the nodes that it may use, or there is no other node."""
-        if not self.refusals:
+        if self.roomless or not self.refusals:
             return True
         causes = {refusal.cause for refusal in self.refusals} - {
             Cause.TAINT,

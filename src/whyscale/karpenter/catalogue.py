@@ -26,6 +26,7 @@ _OF_PROVIDERS = (
     "karpenter.k8s.aws/instance-",
     "eks.amazonaws.com/instance-",
     "karpenter.azure.com/sku-",
+    "kubernetes.azure.com/sku-",
     "karpenter.kwok.sh/instance-",
 )
 _OF_LAUNCH = (
@@ -35,6 +36,9 @@ _OF_LAUNCH = (
     CAPACITY_TYPE,
     "topology.k8s.aws/zone-id",
     "eks.amazonaws.com/compute-type",
+    "kubernetes.azure.com/cluster",
+    "kubernetes.azure.com/mode",
+    "kubernetes.azure.com/scalesetpriority",
 )
 
 

@@ -43,8 +43,13 @@ class Claim:
         self._ports = list(pool.ports)
 
     def add(self, pod: Pod, ask: Ask, constraints: Sequence[Constraint], topology: Topology) -> Miss | None:
-        """Takes the pod, or says why not. Upstream: CanAdd and Add."""
-        if miss := (None if self.pods else self._exhausted(ask)) or self._repels(ask):
+        """Takes the pod, or says why not. Upstream: CanAdd and Add.
+
+        Upstream tests limits first. Here they come last, so that they are blamed only where raising them would help.
+        """
+        if not self.pods and self._fleet.catalogue.priced and not self.pool.types.any():
+            return Miss(self.pool.name, Obstacle.NO_TYPES)
+        if miss := self._repels(ask):
             return miss
         requirements = self.requirements
         if ask.requirements:
@@ -54,6 +59,8 @@ class Claim:
         for volumes in ask.volumes or ({},):
             fit = self._fit(ask, requirements, volumes, constraints, topology)
             if isinstance(fit, _Fit):
+                if not self.pods and (miss := self._exhausted(ask)):
+                    return miss
                 self.requirements, self.requests, self.types = fit
                 self.pods.append(pod)
                 self._ports += ask.ports
@@ -71,13 +78,11 @@ class Claim:
 
     def _exhausted(self, ask: Ask) -> Miss | None:
         priced = self._fleet.catalogue.priced
-        if priced and not self.pool.types.any():
-            return Miss(self.pool.name, Obstacle.NO_TYPES)
         for resource, left in self._headroom.items():
             needed = 1 if resource == NODES else 0 if priced else ask.requests.get(resource, 0)
             if left < needed:
                 return Miss(self.pool.name, Obstacle.LIMIT, resource, needed=needed or None, available=left)
-        return self._over_limit(self.pool.types) if priced and not self.types.any() else None
+        return None
 
     def _repels(self, ask: Ask) -> Miss | None:
         for taint in self.pool.taints:

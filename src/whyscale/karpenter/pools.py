@@ -11,7 +11,7 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import HostPort
 from whyscale.cluster.versions import Karpenter
-from whyscale.karpenter.asks import alternatives, regular_ports
+from whyscale.karpenter.asks import Ask, alternatives, regular_ports
 from whyscale.karpenter.catalogue import Catalogue
 from whyscale.karpenter.requirements import Requirements, canonical, conflict, joined, of_expressions, of_labels
 from whyscale.kube.names import KARPENTER_POOL
@@ -56,6 +56,11 @@ class Pool:
         ready = condition(conditions, "Ready")
         is_ready = ready.status == "True" if ready else not conditions
         return is_ready and not self.static and not self.source.metadata.deletion_timestamp
+
+    def admits(self, ask: Ask) -> bool:
+        """By taints and labels alone."""
+        tolerated = all(map(ask.node_rules.tolerates, self.taints))
+        return tolerated and conflict(self.requirements, ask.requirements, self._catalogue.is_well_known) is None
 
     @cached_property
     def types(self) -> Mask:

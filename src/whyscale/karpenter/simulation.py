@@ -4,7 +4,7 @@ Pods go largest first, each to the first existing node that takes it, else to a 
 when all of those fail does a pod give up a preference.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from whyscale.karpenter.blockers import Displaced, Miss, Obstacle
 from whyscale.karpenter.claims import Claim
 from whyscale.karpenter.existing import prepared, within_allocatable
 from whyscale.karpenter.fleet import Fleet
-from whyscale.karpenter.topology import Planned, Topology, TopologyCheck, constraints
+from whyscale.karpenter.topology import Constraint, Planned, Topology, TopologyCheck, constraints
 from whyscale.kube.quantity import Resources
 from whyscale.scheduler.fit import refusals_by
 from whyscale.scheduler.node_table import Mask
@@ -130,9 +130,17 @@ class _Simulation:
             nodes &= self._settled
         for check in found.changing:
             check.narrow(nodes)
-        for constraint in constraints(self._fleet.placement, ask):
+        for constraint in self._constraints(ask):
             self._topology.narrow(constraint, nodes)
         return nodes
+
+    def _constraints(self, ask: Ask) -> list[Constraint]:
+        """A spread without a selector counts the pods that were there at the start, and none that is placed."""
+        found = constraints(self._fleet.placement, ask)
+        if not ask.rules or not any(rule.lacks_selector for rule in ask.rules):
+            return found
+        moved = Counter(at for pod, at in self._moves.items() if pod.namespace == ask.shape.namespace)
+        return [one._replace(peers=Counter(one.peers) - moved) if one.rule.lacks_selector else one for one in found]
 
     def _first(self, nodes: Mask) -> int | None:
         """Initialized nodes come first, then by name."""
@@ -145,7 +153,7 @@ class _Simulation:
         return at if len(nodes) and nodes[at := int(nodes.argmax())] else spare
 
     def _plan(self, pod: Pod, ask: Ask) -> tuple[Miss, ...] | None:
-        fleet, rules = self._fleet, constraints(self._fleet.placement, ask)
+        fleet, rules = self._fleet, self._constraints(ask)
         self._claims.sort(key=lambda claim: len(claim.pods))
         for claim in self._claims:
             if (claim, ask) not in self._full:
@@ -174,11 +182,13 @@ class _Simulation:
         among, asks = self._staying, fleet.asks(pod.shape)
         lenient = np.any([self._existing(pod, later) for later in asks[asks.index(ask) + 1 :]], axis=0)
         checks = list(prepared(fleet, ask).checks)
-        checks += [TopologyCheck(placement, self._topology, found) for found in constraints(placement, ask)]
+        checks += [TopologyCheck(placement, self._topology, found) for found in self._constraints(ask)]
         checks.append(Fixed(Refusal("Overcommitted", Cause.OVERCOMMITTED, "exceeds node resources"), self._roomy))
         if self._settled is not None and self._origins.get(pod) in self._leaving:
             checks.append(Fixed(Refusal("Unsettled", Cause.UNSETTLED, "within consolidateAfter"), self._settled))
-        preference = bool(lenient.any())
-        return Displaced(
-            pod, tuple(refusals_by(placement, checks, np.asarray(lenient) if preference else among)), preference
-        )
+        preference, with_room = bool(lenient.any()), self._open.copy()
+        for check in checks:
+            if check.about.cause is Cause.RESOURCE:
+                check.narrow(with_room)
+        refusals = refusals_by(placement, checks, np.asarray(lenient) if preference else among)
+        return Displaced(pod, tuple(refusals), preference, roomless=not with_room.any())

@@ -92,7 +92,10 @@ class Constraint(NamedTuple):
 @remembered
 def _constraints(placement: Placement, ask: Ask, revision: int) -> list[Constraint]:
     tallies = placement.tallies
-    own = [(rule, tallies.matching(rule.pods)) for rule in ask.rules]
+    own = [
+        (rule, tallies.matching(rule.pods._replace(labels=()) if rule.lacks_selector else rule.pods))
+        for rule in ask.rules
+    ]
     others = [
         (Rule(Kind.REPELLED, t.pods, canonical(t.topology_key)), tallies.holding(t))
         for t in tallies.repelling(ask.shape)

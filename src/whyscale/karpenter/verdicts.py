@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from whyscale.cluster.node import Node
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.versions import Karpenter
-from whyscale.karpenter.blockers import UNKNOWN, Blocker, Displaced, Reason
+from whyscale.karpenter.blockers import NOTHING_TO_GAIN, UNKNOWN, Blocker, Displaced, Reason
 from whyscale.karpenter.candidates import (
     Candidate,
     Method,
@@ -49,7 +49,7 @@ class NodeVerdict(msgspec.Struct, frozen=True, gc=False, kw_only=True):
     def needed(self) -> bool:
         """Its pods have no room elsewhere, and nothing cheaper is known to hold them."""
         last = self.blockers[-1] if self.blockers else None
-        if last is None or last.reason not in (Reason.NOT_CHEAPER, Reason.SPOT_DISABLED, Reason.REPLACEMENT_UNKNOWN):
+        if last is None or last.reason not in NOTHING_TO_GAIN:
             return False
         cheaper = last.reason is Reason.SPOT_DISABLED and last.actual
         return not cheaper and bool(last.displaced) and all(one.lacks_room and one.pod.node for one in last.displaced)

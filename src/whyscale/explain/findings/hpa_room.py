@@ -13,7 +13,7 @@ from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings.finding import Finding, Severity
 from whyscale.explain.findings.hpa_holds import HpaFinding, about
 from whyscale.explain.findings.placement import keeps_apart
-from whyscale.explain.findings.scale_up import has_fixed_groups
+from whyscale.explain.findings.scale_up import depends_on_groups
 from whyscale.hpa.verdict import MetricVerdict, Why
 from whyscale.kube.names import HOSTNAME
 from whyscale.kube.quantity import PODS, Resources
@@ -72,7 +72,7 @@ class _Supply(NamedTuple):
 
 def hpa_max_does_not_fit(analysis: Analysis) -> Iterator[Finding]:
     cluster = analysis.cluster
-    if not (analysis.nodes and analysis.hpas and has_fixed_groups(cluster)):
+    if not (analysis.nodes and analysis.hpas):
         return
     if all(group.max is None for group in cluster.settings.autoscaler.groups):
         return
@@ -80,7 +80,7 @@ def hpa_max_does_not_fit(analysis: Analysis) -> Iterator[Finding]:
     supplies = _supplies(cluster, placement)
     usable: dict[NodeRules, list[_Supply]] = {}
     for verdict in analysis.hpas if supplies else ():
-        if not (pods := cluster.pods_of.get(verdict.target)):
+        if not (pods := cluster.pods_of.get(verdict.target)) or not depends_on_groups(analysis, pods[0].shape):
             continue
         shape = pods[0].shape
         if shape.node_rules not in usable:

@@ -9,7 +9,8 @@ from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings.finding import Finding, Severity
 from whyscale.explain.findings.karpenter_pools import Blocked, grouped, held
 from whyscale.explain.findings.placement import floor, own_doing
-from whyscale.karpenter.blockers import Blocker, Displaced, Obstacle, Reason
+from whyscale.explain.findings.scale_up import depends_on_groups
+from whyscale.karpenter.blockers import NOTHING_TO_GAIN, Blocker, Displaced, Obstacle, Reason
 from whyscale.karpenter.pods import protected_seconds
 from whyscale.karpenter.provisioning import Decision, Outcome
 from whyscale.karpenter.verdicts import NodeVerdict
@@ -59,13 +60,14 @@ class NoNodeTakesIt(Finding, frozen=True, kw_only=True):
 def placement(analysis: Analysis) -> Iterator[Finding]:
     """What lies behind "Can't replace with a cheaper node". A lack of room alone is no finding."""
     verdicts = analysis.karpenter.nodes.values() if analysis.karpenter else ()
-    alike: dict[tuple[Ref, str], list[tuple[str, Displaced]]] = {}
+    alike: dict[tuple[Ref, str], list[tuple[NodeVerdict, Displaced]]] = {}
     for verdict in verdicts:
         for displaced in verdict.blockers[-1].displaced if verdict.blockers else ():
             if displaced.pod.node == verdict.node.name and (kind := _kind(analysis, displaced)):
-                alike.setdefault((displaced.pod.workload, kind), []).append((verdict.node.name, displaced))
+                alike.setdefault((displaced.pod.workload, kind), []).append((verdict, displaced))
     for (workload, kind), found in sorted(alike.items(), key=lambda entry: entry[0]):
-        nodes, first = tuple(sorted({node for node, _ in found})), found[0][1]
+        holding = [(verdict, one) for verdict, one in found if not _stays_anyway(verdict)]
+        nodes, first = tuple(sorted({verdict.node.name for verdict, _ in holding})), (holding or found)[0][1]
         if kind == "preference":
             yield PreferencesAsRules(
                 subjects=(workload,), nodes=nodes, refusals=first.refusals, ignorable=_ignorable(first)
@@ -78,6 +80,16 @@ def placement(analysis: Analysis) -> Iterator[Finding]:
         if own := [(verdict, blocker) for verdict, blocker in blocked if _about_own_pods(verdict, blocker)]:
             needs = max(int(blocker.actual or 0) for _, blocker in own)
             yield OneIntoTwo(subjects=(workload,), nodes=tuple(verdict.node.name for verdict, _ in own), needs=needs)
+
+
+def _stays_anyway(verdict: NodeVerdict) -> bool:
+    """Its pool never moves pods, or one of them needs a new node for lack of room, whatever the others' rules."""
+    last = verdict.blockers[-1]
+    if any(blocker.reason in (Reason.DISABLED, Reason.WHEN_EMPTY) for blocker in verdict.blockers):
+        return True
+    return last.reason in NOTHING_TO_GAIN and any(
+        one.lacks_room and one.pod.node == verdict.node.name for one in last.displaced
+    )
 
 
 def _kind(analysis: Analysis, displaced: Displaced) -> str | None:
@@ -117,7 +129,7 @@ class NoPoolFits(Finding, frozen=True, kw_only=True):
 
 
 def no_pool_fits(analysis: Analysis) -> Iterator[Finding]:
-    """Pods that nothing will ever place. Those that only a limit holds back have a finding of their own."""
+    """Pods that nothing will ever place. Those that a limit holds back, or that a group suits, have other findings."""
     if not analysis.karpenter or not analysis.forecast:
         return
     stuck: dict[Ref, list[Decision]] = {}
@@ -125,6 +137,10 @@ def no_pool_fits(analysis: Analysis) -> Iterator[Finding]:
         decision, scheduling = analysis.karpenter.provisioning.decisions.get(pod), analysis.scheduling.get(pod)
         refused = decision and decision.outcome in (Outcome.UNSCHEDULABLE, Outcome.UNSUPPORTED_SELECTOR)
         hopeless = scheduling and not scheduling.fits and not scheduling.preemptible
+        if any(not fit.refusals for fit in analysis.scale_up.fits.get(pod.shape, {}).values()) and depends_on_groups(
+            analysis, pod.shape
+        ):
+            continue
         if decision and refused and hopeless and all(m.obstacle is not Obstacle.LIMIT for m in decision.misses):
             stuck.setdefault(pod.workload, []).append(decision)
     for workload, decisions in sorted(stuck.items()):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
+from whyscale.cluster.pod import Pod
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings.finding import Finding, Severity
 from whyscale.explain.findings.groups import Deliberate
@@ -124,10 +125,10 @@ class Limits(Finding, frozen=True, kw_only=True):
 
 
 def limits(analysis: Analysis) -> Iterator[Finding]:
-    if not (karpenter := analysis.karpenter):
+    if not (karpenter := analysis.karpenter) or not analysis.forecast:
         return
     by_pool: dict[str, list[tuple[Miss, str | None]]] = {}
-    for miss, node in _limit_misses(karpenter):
+    for miss, node in _limit_misses(karpenter, analysis.forecast.still_pending):
         by_pool.setdefault(miss.pool, []).append((miss, node))
     for pool, found in sorted(by_pool.items()):
         miss = found[0][0]
@@ -140,9 +141,9 @@ def limits(analysis: Analysis) -> Iterator[Finding]:
         )
 
 
-def _limit_misses(karpenter: KarpenterAnalysis) -> Iterator[tuple[Miss, str | None]]:
+def _limit_misses(karpenter: KarpenterAnalysis, still_pending: list[Pod]) -> Iterator[tuple[Miss, str | None]]:
     """Each with the node that it keeps, or None for a pod that it keeps pending."""
-    for decision in karpenter.provisioning.decisions.values():
+    for decision in filter(None, map(karpenter.provisioning.decisions.get, still_pending)):
         yield from ((miss, None) for miss in decision.misses if miss.obstacle is Obstacle.LIMIT)
     for verdict, blocker in karpenter.blocked_by(Reason.PODS_DO_NOT_FIT):
         misses = (miss for one in blocker.displaced for miss in one.misses)

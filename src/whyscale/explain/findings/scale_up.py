@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.settings import NodeGroup
+from whyscale.cluster.shape import Shape
 from whyscale.cluster_autoscaler.scale_up import GroupFit, Skip
 from whyscale.cluster_autoscaler.triage import Outcome
 from whyscale.explain.analysis import Analysis
@@ -80,15 +81,16 @@ class DaemonSetPodPending(Refused, frozen=True, kw_only=True):
     code = "daemonset-pod-pending"
 
 
-def has_fixed_groups(cluster: Cluster) -> bool:
-    """Whether the groups are all that a new node can come from."""
-    return cluster.settings.karpenter is None and cluster.settings.autoscaler.profile != "gke-autopilot"
+def depends_on_groups(analysis: Analysis, shape: Shape) -> bool:
+    """Whether the groups are all that a new node for such a pod can come from."""
+    if analysis.karpenter and analysis.karpenter.is_open_to(shape):
+        return False
+    return analysis.cluster.settings.autoscaler.profile != "gke-autopilot"
 
 
 def unscheduled(analysis: Analysis) -> Iterator[Finding]:
     """One finding for each workload and code."""
-    cluster, fixed = analysis.cluster, has_fixed_groups(analysis.cluster)
-    groups = {group.name: group for group in cluster.settings.autoscaler.groups}
+    groups = {group.name: group for group in analysis.cluster.settings.autoscaler.groups}
     waiting: dict[Ref, list[Pod]] = {}
     for pod, scheduling in analysis.scheduling.items():
         if not (scheduling.fits or scheduling.preemptible or pod.shape.terminating) and pod.marked_unschedulable:
@@ -97,7 +99,7 @@ def unscheduled(analysis: Analysis) -> Iterator[Finding]:
         alike: dict[str, tuple[Unscheduled, int]] = {}
         by_shape = {pod.shape: pod for pod in pods}
         found = {
-            shape: _daemon(analysis, pod) if pod.is_daemon else _cause(analysis, groups, pod) if fixed else None
+            shape: _daemon(analysis, pod) if pod.is_daemon else _cause(analysis, groups, pod)
             for shape, pod in by_shape.items()
         }
         for finding in filter(None, (found[pod.shape] for pod in pods)):
@@ -124,6 +126,8 @@ def _daemon(analysis: Analysis, pod: Pod) -> Unscheduled | None:
 
 def _cause(analysis: Analysis, groups: Mapping[str, NodeGroup], pod: Pod) -> Unscheduled | None:
     cluster, outcome = analysis.cluster, analysis.outcomes.get(pod)
+    if not depends_on_groups(analysis, pod.shape):
+        return None
     if pod.shape.claims and not all(map(cluster.knows, volume_kinds(cluster, pod.shape) - {"CSINode"})):
         return None
     if outcome is Outcome.MAX_NODES_TOTAL:

@@ -94,9 +94,8 @@ def budget_text(blocker: Blocker) -> str:
 
 
 def nearest(misses: Sequence[Miss]) -> Miss:
-    """A pool that only its limits stop; then the one that gets furthest through the tests."""
-    order = list(Obstacle)
-    return max(misses, key=lambda miss: len(order) if miss.obstacle is Obstacle.LIMIT else order.index(miss.obstacle))
+    """The pool that gets furthest through the tests."""
+    return max(misses, key=lambda miss: list(Obstacle).index(miss.obstacle))
 
 
 def misses_text(misses: Sequence[Miss]) -> str:
