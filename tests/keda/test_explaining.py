@@ -29,6 +29,13 @@ ANSWERS = {
         6,
         "KEDA asks the HPA for a fallback of 6 replicas",
     ),
+    "a fallback wakes it from zero": (
+        0,
+        scaled_object("web", False, 900, failures=4, fallback=FALLBACK),
+        60,
+        1,
+        "KEDA asks the HPA for a fallback of 6 replicas",
+    ),
     "not yet in fallback": (
         3,
         scaled_object("web", False, 900, failures=3, fallback=FALLBACK),

@@ -46,7 +46,9 @@ def _judge(cluster: Cluster, scaled: ScaledObject) -> KedaVerdict:
     failing = trigger_error or falling_back or failures > 0
     not_ready = ready.message or ready.reason if ready and ready.status == "False" and not trigger_error else None
 
-    current, active = _replicas(cluster, scaled, target), is_always_active(scaled) or holds.get("Active")
+    current = _replicas(cluster, scaled, target)
+    # A trigger that is in fallback counts as active. Upstream: getScalerState.
+    active = is_always_active(scaled) or falling_back or holds.get("Active")
     step = None
     if current is not None and (is_paused(scaled) or (active is not None and not_ready is None)):
         last_active = unix(status.last_active_time)

@@ -112,7 +112,7 @@ def _summary(verdict: KedaVerdict, hpa: HpaVerdict | None, now: float) -> str:
 def failure_text(verdict: KedaVerdict) -> str:
     fallback, current = verdict.scaled.spec.fallback, verdict.current
     fails = f"A trigger of {called(verdict.ref)} is failing"
-    if current == 0:
+    if fallback is None and current == 0:
         return f"{fails}, so it cannot wake the workload from zero."
     if fallback is None:
         return f"{fails} and there is no fallback, so the count cannot follow it, and cannot fall."
