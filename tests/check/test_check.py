@@ -8,12 +8,14 @@ import pytest
 import yaml
 
 import whyscale as api
+from tests.karpenter.builders import pool
 from tests.support.builders import apart, budget, flatten, hpa, pod, pod_spec, workload
 from tests.support.command import whyscale
 from tests.support.scalers import CPU, KAFKA, scaled_object, vpa
 from whyscale.kube.names import DO_NOT_DISRUPT, IGNORE, SAFE_TO_EVICT
 
 SCRATCH = [{"name": "scratch", "emptyDir": {}}]
+CHART_TEST = pod("web-test-connection", labels={"app": "web"}, cpu=None, restartPolicy="Never")
 LIMIT_RANGE = {"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": "defaults"}}
 
 
@@ -65,6 +67,15 @@ CASES = {
     "an emptyDir in work that ends": ([cron_job("report", volumes=SCRATCH)], []),
     "a bare pod": ([pod("debug")], ["warning pod-without-controller"]),
     "a chart's test": ([pod("test", restartPolicy="Never")], []),
+    "a chart's test has the labels of the HPA's target": ([deployment(), hpa("web"), CHART_TEST], []),
+    "and does not keep a budget open": (
+        [deployment(), budget("web", minAvailable=1), CHART_TEST],
+        ["error pdb-allows-zero"],
+    ),
+    "a migration closes a budget only while its pods exist": (
+        [deployment(replicas=2), cron_job("web"), budget("web", maxUnavailable=1)],
+        ["warning pdb-allows-zero"],
+    ),
     "80% of four": ([deployment(replicas=4), budget("web", minAvailable="80%")], ["error pdb-allows-zero"]),
     "80% of five": ([deployment(replicas=5), budget("web", minAvailable="80%")], []),
     "a budget that closes at the HPA's minimum": (
@@ -155,6 +166,16 @@ UNDER_KARPENTER = {
     "its annotation": ([deployment(annotations={DO_NOT_DISRUPT: "true"})], ["warning karpenter-do-not-disrupt"]),
     "its annotation on work that ends": ([deployment(kind="Job", annotations={DO_NOT_DISRUPT: "true"})], []),
     "the other autoscaler's": ([deployment(annotations={SAFE_TO_EVICT: "false"})], ["warning annotation-ignored"]),
+    "a DaemonSet has many pods": ([deployment(kind="DaemonSet"), budget("web", minAvailable=2)], []),
+    "a NodePool that never consolidates": ([pool(budgets=[{"nodes": "0"}])], ["warning karpenter-budget-exhausted"]),
+    "a schedule that does not parse": (
+        [pool(budgets=[{"nodes": "1", "schedule": "0 9 * * 7", "duration": "1h"}])],
+        ["warning karpenter-budget-exhausted"],
+    ),
+    "a NodePool that rests by day": (
+        [pool(budgets=[{"nodes": "10%"}, {"nodes": "0", "schedule": "0 0 * * *", "duration": "23h"}])],
+        [],
+    ),
     "a closed budget": ([deployment(), budget("web", minAvailable=1)], ["error pdb-allows-zero"]),
 }
 
@@ -167,9 +188,15 @@ def test_under_karpenter(tmp_path, objects, expected, complete):
 
 
 def test_a_node_pool_among_the_manifests_chooses_karpenter(tmp_path):
-    pool = {"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": {"name": "default"}}
-    result = api.check_manifests(written(tmp_path / "app.yaml", pool, deployment(volumes=SCRATCH)))
+    result = api.check_manifests(written(tmp_path / "app.yaml", pool(), deployment(volumes=SCRATCH)))
     assert (result.autoscaler.split()[0], result.findings) == ("Karpenter", [])
+
+
+@pytest.mark.parametrize(("bound", "said"), [({"minAvailable": 1}, True), ({"maxUnavailable": 0}, False)])
+def test_a_budget_that_opens_above_the_hpas_minimum_says_so(tmp_path, bound, said):
+    path = written(tmp_path / "app.yaml", deployment(), hpa("web"), budget("web", **bound))
+    (finding,) = api.check_manifests(path).findings
+    assert ("at the HPA's minimum" in finding.message) == said
 
 
 def test_complete_input_proves_what_is_absent(tmp_path):

@@ -1,6 +1,7 @@
 """The rules of `explain`, put to manifests before they are deployed."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,8 +15,8 @@ from whyscale.cluster.settings import Settings
 from whyscale.cluster.testimony import Testimony
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings import find
-from whyscale.explain.findings.budgets import PdbSelectsNothing
-from whyscale.explain.findings.finding import Finding, Severity
+from whyscale.explain.findings.budgets import PdbAllowsZero, PdbSelectsNothing
+from whyscale.explain.findings.finding import RUN_TO_COMPLETION, Finding, Severity
 from whyscale.explain.findings.hpa_conflicts import GitOpsResetsReplicas
 from whyscale.explain.findings.hpa_faults import HpaMissingRequest
 from whyscale.kube.inventory import Inventory, Origin
@@ -24,12 +25,19 @@ from whyscale.kube.objects.policy import LimitRange
 _CURED_IN_THE_WORKLOAD = (GitOpsResetsReplicas, HpaMissingRequest)
 
 
+class Doubt(Enum):
+    """What could make a finding untrue in a cluster."""
+
+    LIMIT_RANGE = auto()
+    OTHER_PODS = auto()
+    JOB_ENDS = auto()
+
+
 class Located(NamedTuple):
     finding: Finding
     origin: Origin
     severity: Severity
-    proven: bool
-    """False when objects that are already in the cluster could make it untrue."""
+    doubt: Doubt | None
 
 
 class Checked(NamedTuple):
@@ -63,13 +71,20 @@ def _located(cluster: Cluster, manifests: Manifests, finding: Finding) -> Locate
     """An HPA that KEDA would make has no manifest, so its findings go to the ScaledObject, their last subject."""
     first = finding.workload if isinstance(finding, _CURED_IN_THE_WORKLOAD) else finding.subjects[0]
     origin = next(manifests.origins[ref] for ref in (first, *finding.subjects[::-1]) if ref in manifests.origins)
-    proven = cluster.settings.config.complete_input or _needs_no_cluster(cluster, finding)
-    severity = Severity.WARNING if finding.severity is Severity.ERROR and not proven else finding.severity
-    return Located(finding, origin, severity, proven)
+    doubt = _doubt(cluster, finding)
+    severity = Severity.WARNING if finding.severity is Severity.ERROR and doubt else finding.severity
+    return Located(finding, origin, severity, doubt)
 
 
-def _needs_no_cluster(cluster: Cluster, finding: Finding) -> bool:
-    if isinstance(finding, HpaMissingRequest):
-        namespace = finding.subjects[0].namespace
-        return any(found.metadata.namespace == namespace for found in cluster.inventory.of(LimitRange))
-    return not isinstance(finding, PdbSelectsNothing)
+def _doubt(cluster: Cluster, finding: Finding) -> Doubt | None:
+    whole, namespace = cluster.settings.config.complete_input, finding.subjects[0].namespace
+    match finding:
+        case PdbAllowsZero(budget=budget) if not budget.allowance.expected:
+            pods = cluster.select(namespace, budget.selector)
+            return Doubt.JOB_ENDS if any(pod.workload.kind in RUN_TO_COMPLETION for pod in pods) else None
+        case PdbSelectsNothing() if not whole:
+            return Doubt.OTHER_PODS
+        case HpaMissingRequest() if not whole:
+            has_one = any(found.metadata.namespace == namespace for found in cluster.inventory.of(LimitRange))
+            return None if has_one else Doubt.LIMIT_RANGE
+    return None

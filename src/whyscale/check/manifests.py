@@ -38,7 +38,7 @@ def manifests_in(read: Inventory, namespace: str | None) -> Manifests:
     skipped = [Skipped(ref, origin, read.origins[ref]) for ref, origin in read.replaced if origin != read.origins[ref]]
     for ref, origin in read.origins.items():
         found = read.get(ref)
-        if found is None or ref.kind in _MADE_BY_A_CLUSTER or _is_stamped_out(found):
+        if found is None or ref.kind in _MADE_BY_A_CLUSTER or _is_stamped_out(found) or _runs_once(found):
             continue
         if namespace and ref in read.without_namespace:
             found = replace(found, metadata=replace(found.metadata, namespace=namespace))
@@ -60,6 +60,11 @@ def manifests_in(read: Inventory, namespace: str | None) -> Manifests:
 def _is_stamped_out(found: Object) -> bool:
     """In an export from a cluster, a ReplicaSet or a Job only repeats its owner."""
     return found.kind in ("ReplicaSet", "Job", "Pod") and found.metadata.controller is not None
+
+
+def _runs_once(found: Object) -> bool:
+    """Such as a chart's test, which an install does not even create, and which has the labels of the workload."""
+    return isinstance(found, PodObject) and found.spec.restart_policy not in ("", "Always")
 
 
 def _without_status(found: Object) -> Object:

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from whyscale.check.staging import NODE
-from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.budgets import allowance
 from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings import Rule, budgets, drains, hpa_conflicts, hpa_faults, hpa_tuning, karpenter_pods, keda
 from whyscale.explain.findings.finding import RUN_TO_COMPLETION, Finding
+from whyscale.explain.findings.karpenter_pools import BudgetBlocks
 from whyscale.explain.findings.placement import AntiAffinityFloor, host_port_floor, keeps_apart
-from whyscale.kube.objects.meta import Ref
+from whyscale.karpenter.blockers import Blocker, Reason
+from whyscale.karpenter.budgets import cap, opens_at
+from whyscale.karpenter.candidates import Method
 from whyscale.kube.selectors import selector_text
 
 _FOR_AVAILABILITY = 3
@@ -39,14 +44,31 @@ def floors(analysis: Analysis) -> Iterator[Finding]:
 
 
 def lasting_blockers(analysis: Analysis) -> Iterator[Finding]:
-    """A pod that ends by itself, such as a chart's test or a migration, frees its node by itself."""
+    """A pod that ends by itself, such as a migration, frees its node by itself."""
     for rule in _DRAIN_RULES:
-        yield from (finding for finding in rule(analysis) if not _ends(analysis.cluster, finding.subjects[0]))
+        yield from (finding for finding in rule(analysis) if finding.subjects[0].kind not in RUN_TO_COMPLETION)
 
 
-def _ends(cluster: Cluster, workload: Ref) -> bool:
-    restarts = cluster.pods_of[workload][0].shape.spec.restart_policy in ("", "Always")
-    return workload.kind in RUN_TO_COMPLETION or not restarts
+def closed_budgets(analysis: Analysis) -> Iterator[Finding]:
+    """Workloads are staged at their HPA's minimum, so a budget that opens above it is told as closed only there."""
+    for finding in budgets.pdb_allows_zero(analysis):
+        assert isinstance(finding, budgets.PdbAllowsZero)
+        budget, hpa = finding.budget, analysis.hpa_of.get(finding.subjects[1])
+        most = hpa.hpa.spec.max_replicas if hpa and budget.allowance.expected and not finding.at_minimum else 0
+        opens = most and allowance(budget.source.spec, most, most).disruptions
+        yield replace(finding, at_minimum=budget.allowance) if opens else finding
+
+
+def closed_node_pools(analysis: Analysis) -> Iterator[Finding]:
+    """Budgets that let no node be consolidated at any hour. Percentages round up, so a pool of one shows that."""
+    now = analysis.cluster.settings.now
+    for pool in analysis.karpenter.fleet.pools.values() if analysis.karpenter else ():
+        stated = pool.source.spec.disruption.budgets
+        method = Method.EMPTY if pool.policy == "WhenEmpty" else Method.UNDERUTILIZED
+        if not pool.static and opens_at(stated, method, 1, now) is None:
+            found = cap(stated, method, 1, now)
+            blocker = Blocker(Reason.BUDGET, limit=None if found.invalid else 0, budget=found.budget)
+            yield BudgetBlocks(subjects=(pool.source.ref,), nodes=(NODE,), blocker=blocker)
 
 
 RULES: tuple[Rule, ...] = (
@@ -61,7 +83,8 @@ RULES: tuple[Rule, ...] = (
     floors,
     lasting_blockers,
     karpenter_pods.ignored_annotations,
-    budgets.pdb_allows_zero,
+    closed_budgets,
     budgets.pod_under_two_pdbs,
     budgets.pdb_selects_nothing,
+    closed_node_pools,
 )

@@ -13,6 +13,7 @@ from whyscale.cluster.budgets import allowance, budget_selector, computed_allowa
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.config import Config
 from whyscale.cluster.discovery import discover
+from whyscale.cluster.pod import Pod
 from whyscale.cluster.settings import NodeGroup, Provenance
 from whyscale.explain.findings.finding import RUN_TO_COMPLETION
 from whyscale.explain.karpenter import has_cluster_autoscaler
@@ -27,6 +28,7 @@ from whyscale.kube.quantity import CPU, MEMORY, PODS
 
 NODE = "stage"
 
+_MOST_NODES = 5000
 _ROOM = NodeStatus(allocatable={CPU: "1T", MEMORY: "4Ei", PODS: "1G"}, conditions=(NodeCondition("Ready", "True"),))
 _GROUP = NodeGroup(name=NODE, id=NODE, pool=NODE, nodes=(NODE,), min=0, max=1, provenance=Provenance("default"))
 _OF_KARPENTER = {KARPENTER_POOL: NODE, KARPENTER_REGISTERED: "true", KARPENTER_INITIALIZED: "true"}
@@ -76,11 +78,18 @@ def _pods(cluster: Cluster, workloads: list[Workload]) -> Iterator[PodObject]:
         yield replace(pod.source, spec=spec, status=_RUNNING, node_name=NODE)
 
 
+def _stands_for(cluster: Cluster, pod: Pod) -> int:
+    """A DaemonSet has a pod for each node, and a manifest does not say how many that is."""
+    if pod.workload.kind in RUN_TO_COMPLETION:
+        return 0
+    workload = cluster.workloads.get(pod.workload)
+    return _MOST_NODES if pod.is_daemon else workload.replicas if workload else 1
+
+
 def _status(cluster: Cluster, budget: PodDisruptionBudget) -> BudgetStatus:
     """What the disruption controller would write if each pod were as many as it stands for."""
     pods = cluster.select(budget.metadata.namespace, budget_selector(budget))
-    lasting = [cluster.workloads.get(pod.workload) for pod in pods if pod.workload.kind not in RUN_TO_COMPLETION]
-    healthy = sum(workload.replicas if workload else 1 for workload in lasting) or len(pods)
+    healthy = sum(_stands_for(cluster, pod) for pod in pods) or len(pods)
     counts_pods = isinstance(budget.spec.min_available, int)
     expected = healthy if counts_pods else computed_allowance(budget.spec, pods, cluster.workloads).expected
     found = allowance(budget.spec, expected, healthy)

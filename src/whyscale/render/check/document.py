@@ -2,13 +2,18 @@
 
 from msgspec.structs import asdict, replace
 
-from whyscale.check import Checked, Located
+from whyscale.check import Checked, Doubt, Located
 from whyscale.cluster.settings import Settings
-from whyscale.explain.findings.hpa_faults import HpaMissingRequest
 from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.render.data import Document, Part
 from whyscale.render.findings import FindingReport, finding_report
 from whyscale.render.words import called
+
+_DOUBTS = {
+    Doubt.LIMIT_RANGE: "That is an error unless a LimitRange in the cluster supplies it.",
+    Doubt.OTHER_PODS: "Its pods may come from elsewhere.",
+    Doubt.JOB_ENDS: "That lasts while a Job's pods, finished ones included, have the labels that it selects.",
+}
 
 
 class ManifestFinding(FindingReport, frozen=True, kw_only=True):
@@ -70,12 +75,7 @@ def _autoscaler(settings: Settings) -> str:
 def _finding(located: Located) -> ManifestFinding:
     finding, origin = located.finding, located.origin
     report = finding_report(finding)
-    message = report.message
-    if not located.proven:
-        by_default = isinstance(finding, HpaMissingRequest)
-        message += (
-            " A LimitRange in the cluster could supply it." if by_default else " Its pods may come from elsewhere."
-        )
+    message = f"{report.message} {_DOUBTS[located.doubt]}" if located.doubt else report.message
     return ManifestFinding(
         **asdict(replace(report, severity=located.severity.value, nodes=[], message=message)),
         title=called(finding.workload or finding.subjects[0]),
