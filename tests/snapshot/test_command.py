@@ -48,6 +48,17 @@ def test_the_suggested_command_reads_an_anonymized_snapshot_with_its_settings(so
     assert modes == {"c.json.gz": 0o600, "c.settings.json": 0o600}
 
 
+def test_an_anonymized_snapshot_brings_its_settings_and_refuses_the_originals(tmp_path, folder):
+    source = saved(tmp_path, node("n1", pool="zzshop"), nodeGroups=[group("zzshop", low=1)])
+    whyscale("snapshot", folder / "c.json.gz", "--anonymize", *source)
+    whyscale("snapshot", folder / "again.json.gz", "-f", folder / "c.json.gz")
+    for name in ("c.json.gz", "again.json.gz"):
+        [found] = whyscale("-f", folder / name, "-o", "json").json["nodes"]
+        assert found["blockers"][0]["reason"] == "NodeGroupMinSizeReached"
+    refused = whyscale("-f", folder / "c.json.gz", *source[2:])
+    assert (refused.status, "'zzshop' selects no node" in refused.err) == (2, True)
+
+
 @pytest.mark.parametrize("taken", ["c.json.gz", "c.settings.json"])
 def test_only_force_replaces_a_file(taken, source, folder):
     (folder / taken).write_text("mine")

@@ -15,7 +15,7 @@ from whyscale.errors import UsageError
 from whyscale.kube.inventory import Inventory
 from whyscale.progress import Progress, silent
 from whyscale.render.logs import LogSummary, log_summary
-from whyscale.sources.config import read_config
+from whyscale.sources.config import read_config, settings_for
 from whyscale.sources.files import read_files
 
 ConfigSource: TypeAlias = FilePath | Mapping[str, Any] | None
@@ -28,7 +28,8 @@ def load(*paths: FilePath, config: ConfigSource = None, progress: Progress = sil
     if not paths:
         raise UsageError("Give at least one file or folder to load.")
     stated = settings_from(config)
-    return _view(read_files(as_paths(paths), progress=progress), stated, progress)
+    inventory = read_files(as_paths(paths), progress=progress)
+    return _view(inventory, settings_for(inventory, stated), progress)
 
 
 @collector_paused()

@@ -39,7 +39,11 @@ def snapshot(source: Input, file: Path, anonymize: bool, force: bool) -> None:
     reading = Invocation(input_flags=("-f", str(file), *(("--config", str(settings)) if settings else ())))
     lines = [
         f"Saved {count(saved.objects, 'object')} to {file}, {'anonymized' if anonymize else 'under their real names'}.",
-        *([f"The settings, renamed to match, are in {saved.settings}. Share both."] if saved.settings else []),
+        *(
+            [f"The settings, renamed to match, are in it, and for editing in {saved.settings}."]
+            if saved.settings
+            else []
+        ),
         *([f"Not read in full, and recorded as such: {', '.join(saved.unread)}."] if saved.unread else []),
         f"Next: {reading.command('explain')}",
     ]

@@ -45,6 +45,8 @@ class Inventory:
         """The API server's URL, or `snapshot` for a snapshot of one; empty for other files."""
         self.server_version = ""
         self.captured_at: float | None = None
+        self.renamed_settings = ""
+        """JSON, from an anonymized snapshot: the settings that fit its names."""
         self.only_namespaces: frozenset[str] | None = None
         """Set when pods could be read in these namespaces only."""
         self.listed: set[str] = set()

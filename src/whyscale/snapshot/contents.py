@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import msgspec
+
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.config import Config
 from whyscale.cluster.discovery import config_maps
@@ -63,6 +65,7 @@ class Contents:
         inventory, names = self._inventory, self._names
         now, _ = now_of(Config(), inventory, partial(inventory.of, PodObject), config_maps.reports(inventory))
         only = inventory.only_namespaces
+        settings = msgspec.json.encode(self.settings()).decode() if names.renames else inventory.renamed_settings
         return Capture(
             name="anonymous" if names.renames else inventory.name,
             server_version=rules.version(inventory.server_version, inventory, names),
@@ -72,6 +75,7 @@ class Contents:
             only_namespaces=None if only is None else frozenset(map(names.name, only)),
             unread=[gap._replace(detail=own_words(gap.detail, names)) for gap in inventory.unread],
             live=bool(inventory.server),
+            renamed_settings=settings,
         )
 
     def settings(self) -> Config:

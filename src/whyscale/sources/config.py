@@ -8,7 +8,9 @@ import msgspec
 from msgspec import inspect
 
 from whyscale.cluster.config import Config
-from whyscale.errors import UsageError, did_you_mean
+from whyscale.errors import InputError, UsageError, did_you_mean
+from whyscale.kube.inventory import Inventory
+from whyscale.kube.objects.nodes import NodeObject
 from whyscale.sources.files.limits import MAX_OBJECT_BYTES, past_limit
 from whyscale.sources.files.opening import open_text, shown
 
@@ -33,6 +35,25 @@ def read_config(path: str) -> Config:
     except (ValueError, RecursionError) as error:
         problem = str(error).replace("`$.", "`")
         raise UsageError(f"{shown(path)}: {problem}{'' if problem.endswith(('.', '?')) else '.'}") from error
+
+
+def settings_for(inventory: Inventory, stated: Config) -> Config:
+    """An anonymized snapshot brings its own settings, since its source's name labels that it no longer has."""
+    if not inventory.renamed_settings:
+        return stated
+    try:
+        own = msgspec.json.decode(inventory.renamed_settings, type=Config)
+    except msgspec.DecodeError as error:
+        raise InputError(f"The snapshot's settings are damaged ({error}); take it again.") from error
+    selectors = [group.selector for group in own.node_groups or ()]
+    labels = [node.metadata.labels.items() for node in inventory.of(NodeObject)]
+    for group in stated.node_groups or ():
+        if group.selector not in selectors and not any(group.selector.items() <= found for found in labels):
+            raise UsageError(
+                f"Setting nodeGroups: {group.name!r} selects no node of this anonymized snapshot, whose labels are "
+                "renamed; leave out --config, or take the snapshot again with it."
+            )
+    return own if stated == Config() else stated
 
 
 def _parse(text: str) -> Any:

@@ -1,7 +1,12 @@
+from contextlib import suppress
+
 import msgspec
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from tests.support.builders import group, node, settings_file
+from tests.support.command import saved, whyscale
 from whyscale.cluster.config import Config
 from whyscale.errors import WhyscaleError
 from whyscale.kube.yaml import dump_yaml
@@ -73,3 +78,28 @@ ERRORS = {
 def test_bad_settings_are_explained(save, content, message):
     with pytest.raises(WhyscaleError, match=f"^input: .*{message}"):
         read_config(save(content))
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.sampled_from([dump_yaml(FULL), msgspec.json.encode(FULL).decode()]),
+    st.floats(0, 1),
+    st.text('09.e"{]:&*!~\n -', max_size=6),
+)
+def test_damaged_settings_are_read_or_refused(save, text, where, junk):
+    at = int(len(text) * where)
+    with suppress(WhyscaleError):
+        config = read_config(save(text[:at] + junk + text[at + 3 :]))
+        assert read_config(save(msgspec.json.encode(config))) == config
+
+
+UNMATCHED = {
+    "a mistyped selector": ([group(), group("typo")], True),
+    "no group fits, whatever its template": ([group("typo", template=node("t"))], True),
+    "a group that is meant to be empty": ([group(), group("typo", template=node("t"))], False),
+}
+
+
+@pytest.mark.parametrize(("groups", "said"), UNMATCHED.values(), ids=UNMATCHED)
+def test_a_group_that_selects_no_node_is_named(tmp_path, groups, said):
+    assert ("group typo matches no node" in whyscale(*saved(tmp_path, node("a"), nodeGroups=groups)).prose) == said

@@ -89,7 +89,17 @@ def assumptions(
     if grouped and (unsized := [group.name for group in settings.autoscaler.groups if group.min is None]):
         message = f"{agree(len(unsized), 'group', 'groups')} {listed(unsized)} with no minimum or maximum"
         yield Assumption(setting="nodeGroups", value=",".join(unsized), source="inferred", message=message)
+    if grouped and cluster.nodes and (empty := _selecting_nothing(settings)):
+        message = f"the settings' selector for {agree(len(empty), 'group', 'groups')} {listed(empty)} matches no node"
+        yield Assumption(setting="nodeGroups.selector", value=",".join(empty), source="config", message=message)
     yield from _outside_the_table(settings, nodes)
+
+
+def _selecting_nothing(settings: Settings) -> list[str]:
+    """A template shows that a stated group is meant to be empty, but not if no node is in any group."""
+    groups = settings.autoscaler.groups if settings.config.node_groups else ()
+    any_fits = any(group.nodes for group in groups)
+    return [group.name for group in groups if not group.nodes and not (any_fits and group.template)]
 
 
 def _why(provenance: Provenance) -> str:

@@ -12,6 +12,7 @@ from whyscale.kube.objects.nodes import NodeObject
 from whyscale.kube.objects.pods import PodObject
 from whyscale.kube.objects.policy import Namespace
 from whyscale.sources.files.folders import File
+from whyscale.sources.files.opening import shown
 from whyscale.sources.files.snapshot_format import Capture
 
 # What `kubectl cluster-info dump` lists in each namespace, in its order.
@@ -75,6 +76,7 @@ def _restore(inventory: Inventory, capture: Capture) -> None:
     if not capture.time_inferred:
         inventory.captured_at = max(filter(None, (capture.captured_at, inventory.captured_at)), default=None)
     inventory.server = "snapshot" if capture.live else inventory.server
+    inventory.renamed_settings = capture.renamed_settings or inventory.renamed_settings
     inventory.listed |= capture.listed
     inventory.unread += capture.unread
     _narrow(inventory, capture.only_namespaces)
@@ -88,7 +90,9 @@ def _narrow(inventory: Inventory, namespaces: Iterable[str] | None) -> None:
 def _unfinished_pages(listings: list[Listing]) -> list[Unread]:
     last = {listing.kind: listing for listing in listings if listing.kind}
     detail = "{} holds a page of a longer list"
-    return [Unread(kind, "partial", detail.format(page.file.path)) for kind, page in last.items() if page.continues]
+    return [
+        Unread(kind, "partial", detail.format(shown(page.file.path))) for kind, page in last.items() if page.continues
+    ]
 
 
 def _across_namespaces(listings: list[Listing]) -> Iterator[Reach]:

@@ -26,6 +26,8 @@ UNREAD = "whyscale.io/unread"
 """A JSON list of [kind, cause, detail]."""
 LIVE = "whyscale.io/live"
 """`true` when an API server was read, so that a workload with no pods here has none."""
+RENAMED_SETTINGS = "whyscale.io/renamed-settings"
+"""The settings as JSON, under the new names. Every anonymized snapshot has it, and no other."""
 
 
 class Capture(NamedTuple):
@@ -37,6 +39,7 @@ class Capture(NamedTuple):
     only_namespaces: frozenset[str] | None
     unread: list[Unread]
     live: bool
+    renamed_settings: str
 
 
 def capture_annotations(capture: Capture) -> dict[str, str]:
@@ -48,6 +51,7 @@ def capture_annotations(capture: Capture) -> dict[str, str]:
         NAME: capture.name,
         SERVER_VERSION: capture.server_version,
         LIVE: capture.live and "true",
+        RENAMED_SETTINGS: capture.renamed_settings,
         LISTED: ",".join(sorted(capture.listed)),
         UNREAD: capture.unread and msgspec.json.encode(capture.unread).decode(),
     }
@@ -78,6 +82,7 @@ def read_capture(annotations: dict[str, str], source: str) -> Capture | None:
         only_namespaces=_names(annotations[ONLY_NAMESPACES]) if ONLY_NAMESPACES in annotations else None,
         unread=unread,
         live=annotations.get(LIVE) == "true",
+        renamed_settings=annotations.get(RENAMED_SETTINGS, ""),
     )
 
 
