@@ -9,4 +9,5 @@ class Invocation(NamedTuple):
     input_flags: tuple[str, ...] = ()
 
     def command(self, *words: str) -> str:
-        return shlex.join((*self.program, *words, *self.input_flags))
+        # An argument need not be UTF-8, but a report must be.
+        return shlex.join((*self.program, *words, *self.input_flags)).encode(errors="backslashreplace").decode()

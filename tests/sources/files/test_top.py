@@ -27,6 +27,7 @@ TABLES = {
     "a pod's total has no container name": ([TOTALS], {("shop/web", ""): 3}),
     "containers are grouped by pod": ([CONTAINERS], BY_CONTAINER),
     "containers win over totals": ([CONTAINERS + TOTALS], BY_CONTAINER),
+    "each appended table has a BOM": ([f"\ufeff{TOTALS}\ufeff{CONTAINERS}"], BY_CONTAINER),
     "the later of two tables wins": ([TOTALS, TOTALS.replace("3m", "5m")], {("shop/web", ""): 5}),
     "the API's own reply wins over a table": ([usage(PODS[1:2]), CONTAINERS], {("shop/web", "app"): 10}),
     "the totals of --sum are no pod": ([TOTALS + "     ________   ________\n     3m   4Mi\n"], {("shop/web", ""): 3}),

@@ -18,13 +18,16 @@ STDIN = "-"
 
 
 def shown(path: str) -> str:
-    return "stdin" if path == STDIN else path
+    """A file's name need not be UTF-8, but a report must be."""
+    return "stdin" if path == STDIN else path.encode(errors="backslashreplace").decode()
 
 
 def size_of(path: str) -> int | None:
     """None for a pipe."""
     if path == STDIN:
         return None
+    if not path:
+        raise InputError("A file's name is empty; is a shell variable not set?")
     with _explained(path):
         status = Path(path).stat()
     return status.st_size if stat.S_ISREG(status.st_mode) else None

@@ -36,7 +36,7 @@ def read_files(paths: Sequence[str], *, progress: Progress = silent, lines: bool
                 "name manifests, a snapshot or the output of `kubectl get -o json`."
             )
     inventory = reader.inventory
-    inventory.name = short_name(paths[0]) if paths else ""
+    inventory.name = shown(short_name(paths[0])) if paths else ""
     add_tables(reader.tables, inventory)
     reader.coverage.apply(inventory)
     return inventory
@@ -124,6 +124,6 @@ def _failures(file: File, content: bytes) -> list[Unread]:
     try:
         stated = msgspec.json.decode(content.strip() or b"null", type=list[str] | dict[str, str] | None)
     except msgspec.DecodeError:
-        stated = [f"see {file.path}"]
+        stated = [f"see {shown(file.path)}"]
     messages = list(stated.values()) if isinstance(stated, dict) else stated or []
     return [Unread(file.kind, "partial", f"the support bundle records an error: {text}") for text in messages[:1]]

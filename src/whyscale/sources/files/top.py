@@ -1,5 +1,6 @@
 """`kubectl top` tables as PodMetrics and NodeMetrics."""
 
+from codecs import BOM_UTF8
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
@@ -51,7 +52,8 @@ def read_table(window: Window) -> Table:
 
 
 def _begins_other_output(head: bytes) -> bool:
-    return head.startswith((b"---", b"apiVersion:")) or any(form.match(head) for form in (TOP_HEADER, JSON, CHATTER))
+    starts = b"---", b"apiVersion:", BOM_UTF8
+    return head.startswith(starts) or any(form.match(head) for form in (TOP_HEADER, JSON, CHATTER))
 
 
 def _row(cells: dict[str, str], place: str) -> Row | None:
