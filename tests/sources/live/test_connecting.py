@@ -159,6 +159,11 @@ def test_a_pod_uses_its_service_account_unless_there_is_a_kubeconfig(
     monkeypatch.delenv("POD_NAMESPACE", raising=False)
     monkeypatch.setenv("KUBERNETES_SERVICE_HOST", HOST)
     monkeypatch.setenv("KUBERNETES_SERVICE_PORT", str(server.server_port))
+    monkeypatch.setenv("KUBECONFIG", str(tmp_path / "mistyped"))
+    with pytest.raises(ClusterError, match="No cluster is configured"):
+        endpoint.choose_endpoint(Target())
+    monkeypatch.delenv("KUBECONFIG")
+    monkeypatch.setenv("HOME", str(tmp_path))
     assert read_cluster(Target()).name == "in-cluster"
     assert server.requests[0].headers["Authorization"] == "Bearer mounted"
     assert endpoint.choose_endpoint(Target()).namespace == "shop"

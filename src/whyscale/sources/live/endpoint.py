@@ -35,7 +35,9 @@ class Endpoint(NamedTuple):
 
 def choose_endpoint(target: Target) -> Endpoint:
     config = load_kubeconfig(target.kubeconfig)
-    if not (config.clusters or config.current_context or target.kubeconfig) and (own := _in_cluster()):
+    # A mistyped KUBECONFIG in a CI job must not turn into the cluster that runs the job.
+    named = target.kubeconfig or os.environ.get("KUBECONFIG")
+    if not (named or config.clusters or config.current_context) and (own := _in_cluster()):
         config = own
     context_name = target.context or config.current_context
     context = _named("context", context_name, config.contexts) or Context()
@@ -48,6 +50,8 @@ def choose_endpoint(target: Target) -> Endpoint:
     # A context's name would mislead once a flag has pointed it at another cluster.
     name = url.netloc or "" if target.server else target.cluster or context_name
     namespace = target.namespace or context.namespace or "default"
+    if not namespace.isprintable():
+        raise UsageError(f"No namespace can be called {namespace!r}; check -n.")
     return Endpoint(name, url.url.rstrip("/"), server, user, namespace, _timeout(target.request_timeout))
 
 
