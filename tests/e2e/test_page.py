@@ -170,6 +170,16 @@ def test_five_thousand_nodes_and_ten_thousand_pending_pods(show, tmp_path):
     expect(page.locator("#panel")).to_contain_text("Pod default/cache-499-9 has local storage")
 
 
+def test_a_node_whose_evidence_was_left_out_says_so(show, monkeypatch):
+    monkeypatch.setattr("whyscale.render.html.lists._MOST_UNPACKED_BYTES", 3000)
+    page = show("demo", "empty-dir")
+    expect(page.locator(".map .left-out")).to_contain_text("is left out")
+    page.locator("#search").fill("xrh8")
+    expect(page.locator(LIT)).to_have_count(1)
+    page.locator(LIT).click()
+    expect(page.locator("#panel")).to_contain_text(re.compile("xrh8.*is left out"))
+
+
 def test_an_open_page_follows_the_monitor(browser, tmp_path):
     flags, page = saved(tmp_path, node("n1")), browser.new_page()
     page.clock.install()

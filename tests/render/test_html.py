@@ -15,6 +15,7 @@ import pytest
 from tests.support.builders import budget, explained, group, hpa, node, usage, workload
 from tests.support.command import saved, whyscale
 from tests.support.hostile import hostile_cluster
+from tests.support.scalers import scaled_object
 from whyscale.render.html import explain
 from whyscale.render.html.lists import long_list
 from whyscale.render.html.markup import tag
@@ -99,6 +100,11 @@ def test_a_page_about_one_node_lists_the_blockers_that_the_map_only_counts():
     whole, alone = Parsed(page_of(*objects)).text, Parsed(page_of(*objects, subject="node/n1")).text
     assert "Left out here: 3 more blockers" in whole
     assert ["Pod default/app8-0 has local storage" in text for text in (whole, alone)] == [False, True]
+
+
+def test_a_scaled_object_is_told_of():
+    objects = node("n1"), workload("web", ["n1"]), scaled_object("web", active=True)
+    assert explained(*objects).scaled_objects[0].message in Parsed(page_of(*objects)).text
 
 
 def test_no_forecast_is_headlined_when_no_autoscaler_was_found():

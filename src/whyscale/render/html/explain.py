@@ -90,9 +90,9 @@ def _stats(report: Explanation) -> Iterator[Html]:
 def _cause(report: Explanation, number: int, cause: CauseReport, nodes: NodeMap) -> Html:
     held = {name for position in cause.findings for name in report.findings[position].nodes}
     tiles = " ".join(map(str, sorted(nodes.positions[name] for name in held if name in nodes.positions)))
-    colours = Counter(nodes.colours[name] for name in sorted(held) if name in nodes.colours).most_common(1)
+    colours = {nodes.colours[name] for name in held if name in nodes.colours}
     return tag(
-        f"article.card.cause.{colours[0][0] if colours else 'unknown'}",
+        f"article.card.cause.{colours.pop() if len(colours) == 1 else 'unknown'}",
         prose(lambda screen: text.draw_cause(screen, report, number, cause)),
         tag("button.locate", "Show on the map", value=tiles, data_label=f"Cause {number}") if tiles else None,
     )

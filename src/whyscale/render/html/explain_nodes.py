@@ -19,7 +19,7 @@ LEGEND = {
     "pinned": "A pod may not be evicted",
     "no-place": "A pod has no other place",
     "rule": "A pool or node setting",
-    "free": "Removable on its own",
+    "free": "Can go, judged alone",
     "busy": "Busy",
     "unknown": "Not judged",
 }

@@ -3,6 +3,7 @@
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const figure = (number) => number.toLocaleString("en");
+const label = (tile) => tile.title || [...tile.children].map((part) => part.textContent).join(", ");
 const STEP = 25;
 const LONGEST_ROW = 100;
 
@@ -113,7 +114,7 @@ function setUpPanel(map, evidence) {
     tile.classList.add("chosen");
     tile.scrollIntoView({ block: "nearest" });
     if (tile.value in evidence) one("#evidence").innerHTML = evidence[tile.value];
-    else one("#evidence").textContent = `${tile.title}. ${one(".left-out", map).textContent}`;
+    else one("#evidence").textContent = `${label(tile)}. ${one(".left-out", map).textContent}`;
     panel.scrollTop = 0;
   }
   map.addEventListener("click", ({ target }) => {
@@ -130,7 +131,7 @@ async function setUpMap(map) {
   const clear = one(".clear", map);
   const evidence = await unpack(map);
   const texts = [];
-  for (const tile of tiles) texts[tile.value] = evidence[tile.value] ?? tile.title;
+  for (const tile of tiles) texts[tile.value] = evidence[tile.value] ?? label(tile);
   const find = finder(texts);
   let picked;
 
@@ -141,11 +142,11 @@ async function setUpMap(map) {
     for (const tile of tiles) tile.classList.toggle("faded", !lit.has(tile));
     tellMatches(map, lit.size, tiles.length, words.length || picked);
   }
-  function pick(test, chip, label) {
+  function pick(test, chip, name) {
     picked = test;
     for (const other of chips) other.setAttribute("aria-pressed", other === chip);
-    clear.hidden = !label;
-    clear.textContent = `${label} ×`;
+    clear.hidden = !name;
+    clear.textContent = `${name} ×`;
     fade();
   }
   addEventListener("click", ({ target }) => {
