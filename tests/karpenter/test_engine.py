@@ -284,3 +284,10 @@ REQUIREMENTS = st.one_of(
 def test_an_intersection_has_what_each_part_has(parts):
     for value in ("0", "1", "2", "3", "4", "x"):
         assert of_expressions(parts)["k"].has(value) == all(of_expressions([part])["k"].has(value) for part in parts)
+
+
+def test_after_the_first_soft_spread_the_last_is_given_up():
+    soft = [spread("app", key, whenUnsatisfiable="ScheduleAnyway")[0] for key in ("first", "second", "third")]
+    fleet = fleet_of(TWO, workload("app", ["a"], topologySpreadConstraints=soft))
+    kept = [{rule.key for rule in ask.rules} for ask in fleet.asks(fleet.cluster.pods[0].shape)]
+    assert kept == [{"first", "second", "third"}, {"second", "third"}, {"second"}, set()]

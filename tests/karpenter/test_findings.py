@@ -290,6 +290,13 @@ def test_a_rule_holds_only_nodes_that_could_otherwise_go(objects, held):
     assert (finding.nodes, finding.severity) == (held, "warning" if held else "info")
 
 
+def test_a_node_that_is_needed_for_its_gpu_is_not_held_by_requests():
+    gpu, asked = {"nvidia.com/gpu": "1"}, {"cpu": "1500m", "nvidia.com/gpu": "1"}
+    model = workload("model", ["a"], containers=[{"name": "app", "resources": {"requests": asked}}])
+    report = report_on(pool(), machine("a", extra=gpu), B, model, usage(model), instanceTypes=None)
+    assert messages(report, "requests-not-usage") == messages(report, "karpenter-no-place-to-move") == []
+
+
 BESIDE_A_GROUP = {
     "no NodePool is open to the pod": (pool(taints=[GPU]), 1, {"group-at-maximum", "hpa-max-does-not-fit"}),
     "a NodePool takes it": (pool(), 1, set()),

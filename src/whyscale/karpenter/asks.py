@@ -1,6 +1,7 @@
 """What a pod asks of a node at each step of giving up its preferences. Upstream: scheduling.Preferences."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
@@ -16,11 +17,18 @@ from whyscale.cluster.versions import Karpenter
 from whyscale.karpenter.requirements import Requirements, canonical, conflict, joined, of_expressions, of_labels
 from whyscale.kube.names import HOSTNAME
 from whyscale.kube.objects.meta import Expression
-from whyscale.kube.objects.scheduling import NodeSelector, NodeSelectorTerm, PreferredPodTerm, Toleration
+from whyscale.kube.objects.scheduling import (
+    NodeSelector,
+    NodeSelectorTerm,
+    PreferredPodTerm,
+    Toleration,
+    TopologySpreadConstraint,
+)
 from whyscale.kube.quantity import PODS, Resources
 from whyscale.kube.selectors import NOTHING
 
 ANY_SOFT_TAINT = Toleration(operator="Exists", effect="PreferNoSchedule")
+_SOFT = "ScheduleAnyway"
 
 
 class Kind(Enum):
@@ -125,7 +133,7 @@ def _wishes(cluster: Cluster, settings: KarpenterSettings, shape: Shape) -> _Wis
         heaviest_first(Kind.AFFINITY, affinity.pod_affinity.preferred),
         heaviest_first(Kind.ANTI_AFFINITY, affinity.pod_anti_affinity.preferred),
         tuple(term.preference for term in sorted(affinity.node_affinity.preferred, key=lambda term: -term.weight)),
-        _spread(settings, shape, soft=True),
+        _spread(settings, shape, _as_given_up(shape.spec.topology_spread_constraints)),
     )
 
 
@@ -139,9 +147,10 @@ def _ask(
     if volumes and settings.version not in Karpenter.VOLUMES_LEAVE_SPREAD_ALONE:
         strict = joined(strict, volumes[0])
     policies = settings.version in Karpenter.SPREAD_POLICIES
+    hard = [found for found in shape.spec.topology_spread_constraints if found.when_unsatisfiable != _SOFT]
     rules = [_rule(Kind.AFFINITY, term) for term in shape.affinity]
     rules += [_rule(Kind.ANTI_AFFINITY, term) for term in shape.anti_affinity]
-    for found in _spread(settings, shape, soft=False) + wishes.spread:
+    for found in _spread(settings, shape, hard) + wishes.spread:
         affinity = node_rules if found.honors_affinity or not policies else None
         taints = node_rules if found.honors_taints and policies else None
         key = canonical(found.topology_key)
@@ -162,13 +171,20 @@ def _rule(kind: Kind, term: AffinityTerm) -> Rule:
     return Rule(kind, term.pods._replace(terminating_too=False), canonical(term.topology_key))
 
 
-def _spread(settings: KarpenterSettings, shape: Shape, *, soft: bool) -> tuple[Spread, ...]:
+def _spread(
+    settings: KarpenterSettings, shape: Shape, stated: Iterable[TopologySpreadConstraint]
+) -> tuple[Spread, ...]:
     labels = shape.labels if settings.version in Karpenter.SPREAD_POLICIES else {}
-    return tuple(
-        spread(constraint, shape.namespace, labels)
-        for constraint in shape.spec.topology_spread_constraints
-        if (constraint.when_unsatisfiable == "ScheduleAnyway") == soft
-    )
+    return tuple(spread(constraint, shape.namespace, labels) for constraint in stated)
+
+
+def _as_given_up(stated: Iterable[TopologySpreadConstraint]) -> Iterator[TopologySpreadConstraint]:
+    """The first soft one, whose place the last then takes. Upstream: removeTopologySpreadScheduleAnyway."""
+    left = deque(stated)
+    while left:
+        if (first := left.popleft()).when_unsatisfiable == _SOFT:
+            yield first
+            left.rotate()
 
 
 def _volumes(cluster: Cluster, settings: KarpenterSettings, shape: Shape) -> tuple[Requirements, ...]:

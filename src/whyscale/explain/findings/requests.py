@@ -71,6 +71,8 @@ def requests_not_usage_under_karpenter(analysis: Analysis) -> Iterator[Finding]:
         node, room = verdict.node, verdict.node.allocatable
         if len(verdict.blockers) != 1 or not verdict.needed or not (room.get(CPU) and room.get(MEMORY)):
             continue
+        if any("/" in name for pod in verdict.to_move for name in pod.shape.requests):
+            continue  # It is needed for a GPU or the like, however little CPU is used.
         if (used := analysis.cluster.usage.of_node(node.name, verdict.pods)) is None:
             continue
         asked = {
