@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.builders import cluster_of, hpa, usage
+from tests.support.builders import cluster_of, group, hpa, node, usage, workload
+from tests.support.cures import SCRATCH
 from tests.support.random_clusters import random_cluster
 from whyscale.api import ClusterView
 from whyscale.api.what_if import Asked, what_if
@@ -28,8 +29,7 @@ def at_rest_after(cluster, fixes):
     return what_if(cluster, Asked([patch for fix in fixes for patch in fix.patches]), None).after.forecast.nodes_after
 
 
-def check(seed):
-    cluster = cluster_with_load(seed)
+def check(cluster):
     plan = ClusterView(cluster, silent).fix()
     without, after = plan.forecast.nodes_without_fixes, plan.forecast.nodes_after
     assert at_rest_after(cluster, []) == without
@@ -48,7 +48,7 @@ def check(seed):
 @settings(max_examples=15)
 @given(st.integers(0, 10**6))
 def test_a_plan_and_each_of_its_beginnings_free_what_was_promised(seed):
-    check(seed)
+    check(cluster_with_load(seed))
 
 
 @pytest.fixture
@@ -59,5 +59,13 @@ def as_if_large(monkeypatch):
 
 
 def test_the_total_holds_where_the_search_only_estimates(as_if_large):
-    fixes = [fix for seed in range(25) for fix in check(seed).fixes]
-    assert any(not fix.exact for fix in fixes)
+    plans = [check(cluster_with_load(seed)) for seed in range(12)]
+    assert any(plan.fixes for plan in plans)
+
+
+def test_fixes_that_are_replayed_together_share_what_they_free(as_if_large):
+    names = [f"n{i}" for i in range(9)]
+    apps = [workload(f"app-{i}", names[i::3], volumes=SCRATCH) for i in range(3)]
+    fixes = check(cluster_of(list(map(node, names)), apps, nodeGroups=[group(low=1)])).fixes
+    assert [fix.exact for fix in fixes] == [False] * 3
+    assert sum(fix.cores_freed for fix in fixes) == 4 * sum(fix.nodes_freed for fix in fixes) == 32

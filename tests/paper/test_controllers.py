@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.karpenter.builders import machine, pool
+from tests.karpenter.builders import settings as karpenter_settings
 from tests.support.builders import POOL, ZONE, budget, cluster_of, group, hpa, node, pod, usage, workload
 from tests.support.random_clusters import random_cluster
 from whyscale.hpa import judge_hpas
@@ -167,3 +169,10 @@ def test_scaling_gives_that_many_pods_and_overfills_no_node(seed, replicas):
     for found in changed.nodes:
         before, after = (sum(p.shape.requests["cpu"] for p in side.pods_on[found.name]) for side in (cluster, changed))
         assert after <= max(before, found.allocatable["cpu"])
+
+
+def test_karpenter_replaces_a_lost_node_but_not_in_a_lost_zone():
+    objects = pool(), machine("n1"), machine("n2", zone="b"), workload("web", ["n2"], nodeSelector={ZONE: "b"})
+    cluster = cluster_of(*objects, **karpenter_settings())
+    assert len(Rest(apply(cluster, Changes(lost_nodes=("n2",)))).pending) == 0
+    assert len(Rest(apply(cluster, Changes(lost_zones=("b",)))).pending) == 1

@@ -94,6 +94,7 @@ def test_the_same_template_in_other_words_restarts_nothing():
 
 REFUSED = {
     "an unknown name": (change({}, name="wbe"), "Did you mean default/web"),
+    "part of a manifest for an unknown name": (change(container(), "create", name="wbe"), "Did you mean default/web"),
     "a misspelt field": (change({"spec": {"replica": 2}}), "Did you mean `replicas`"),
     "a misspelt container": (change(container(name="ap")), "Did you mean app"),
     "a bad quantity": (change(container(resources={"requests": {"cpu": "lots"}})), "not a quantity"),

@@ -15,9 +15,7 @@ def what_if(tmp_path):
     objects = node("n1"), node("n2", zone="b"), workload("web", ["n1", "n2"], namespace="shop", cpu="2")
     cluster = saved(
         tmp_path,
-        objects[0],
-        objects[1],
-        objects[2],
+        *objects,
         nodeGroups=[group(high=3)],
         clusterAutoscaler={"version": "1.34.1"},
     )

@@ -13,10 +13,10 @@ from whyscale.fix.replicas import fewer_replicas
 from whyscale.fix.rightsizing import RightSizing
 from whyscale.fix.search import Search, Step
 from whyscale.fix.sizes import Sizing
-from whyscale.paper.cures import Cure, Obstacle, Risk, Withheld
+from whyscale.paper.cures import Action, Cure, Obstacle, Risk, Withheld
 from whyscale.progress import Progress, silent
 
-_SHARE_FOR_CUTS = {Risk.LOW: 0.5, Risk.MEDIUM: 0.6, Risk.HIGH: 0.9}
+_SHARE_FOR_CUTS = {Risk.LOW: 0.5, Risk.MEDIUM: 0.6, Risk.HIGH: 0.85}
 """Of all the work allowed, so that each round leaves some for those after it."""
 _ALTERNATIVES = 3
 _MOST_IDLE_FIXES = 20
@@ -53,7 +53,8 @@ def plan_fixes(
     alternatives = _take_or_set_aside(search, helpful)
 
     progress("Proving fixes", 0, None)
-    proof.add_gains(search.steps)
+    # An exact search has its order for a reason: a safe step may gain only after a risky one.
+    proof.add_gains(search.steps if bench.exact else sorted(search.steps, key=lambda s: max(c.risk for c in s.cures)))
     unused, withheld = pins.unused()
     other_ways = [proof.alone(step) for step in alternatives[: _ALTERNATIVES if bench.exact else 1]]
     other_ways = [fix for fix in other_ways if fix.freed.nodes > 0]
@@ -76,8 +77,8 @@ def _helpful_alone(search: Search, cures: list[Cure]) -> list[Step]:
 
 
 def _take_or_set_aside(search: Search, steps: list[Step]) -> list[Step]:
-    """Fewer replicas of a workload that has been cured already is another way to the same nodes, not a further one."""
-    cured = {ref for cure in search.bench.kept for ref in cure.workloads}
+    """Fewer replicas of a workload that has been unpinned already is another way to the same nodes, not a further one."""
+    cured = {ref for cure in search.bench.kept if cure.action is not Action.CUT_REQUEST for ref in cure.workloads}
     set_aside = []
     for step in steps:
         if step.cures[0].workloads[0] not in cured and search.may_go_on() and search.gain(step.cures) > 0:

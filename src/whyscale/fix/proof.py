@@ -1,7 +1,7 @@
 """Holds a plan to what `what-if` will say of it, by applying its patches to the cluster as it was read."""
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple, Self
 
 from whyscale.cluster.cluster import Cluster
@@ -10,6 +10,7 @@ from whyscale.fix.search import Step
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.paper import Changes, apply_with_effects
 from whyscale.paper.changes import Effect
+from whyscale.paper.cures import Action
 from whyscale.paper.rest import Rest
 from whyscale.paper.unpinning import patches_of
 
@@ -67,17 +68,24 @@ class Proof:
         self._effects: list[Effect] = []
 
     def add_gains(self, steps: Sequence[Step]) -> None:
-        """One replay for each step while that is affordable, and otherwise for each run of steps of similar gain."""
+        """One replay for each step while that is affordable, and otherwise for each run of similar steps.
+
+        Cuts are proved apart from the rest. They restart many pods for little room, so they are the likeliest to fail.
+        """
         replays = max(_FEWEST_REPLAYS, _PODS_REPLAYED // max(len(self._cluster.pods), 1))
-        runs: dict[int, list[Step]] = {}
         total = sum(step.freed for step in steps)
-        for position, (step, earlier) in enumerate(
-            zip(steps, accumulate((s.freed for s in steps), initial=0), strict=False)
-        ):
-            runs.setdefault(position if len(steps) <= replays else earlier * replays // total, []).append(step)
+        for _, alike in groupby(steps, key=lambda step: step.cures[0].action is Action.CUT_REQUEST):
+            runs: dict[int, list[Step]] = {}
+            earlier = 0
+            for step in alike:
+                runs.setdefault(earlier if len(steps) <= replays else earlier * replays // total, []).append(step)
+                earlier += step.freed
+            self._add_runs(runs.values())
+
+    def _add_runs(self, runs: Iterable[list[Step]]) -> None:
+        """A run that gains nothing yet may be what the next one needs, so it waits for that."""
         waiting: list[Step] = []
-        for run in runs.values():
-            # A run that gains nothing yet may be what the next one needs.
+        for run in runs:
             waiting += run
             size = self._replay([*(fix.step for fix in self.fixes), *waiting])
             if size.capacity.nodes < self.size.capacity.nodes and size.pending <= self.size.pending:

@@ -21,7 +21,7 @@ from whyscale.paper.controllers import Controllers
 from whyscale.paper.hpas import shared_samples, with_new_status
 from whyscale.paper.replicas import as_stored
 from whyscale.paper.rollout import schedule
-from whyscale.paper.surroundings import lost_nodes, staged, without_nodes
+from whyscale.paper.surroundings import erase_nodes, lost_nodes, staged, without_nodes
 from whyscale.scheduler.fit import feasible
 from whyscale.scheduler.placement import Placement
 
@@ -56,11 +56,7 @@ def apply_with_effects(cluster: Cluster, changes: Changes) -> Applied:
     _retry(controllers, {pod.workload for pod in stage.pending if pod.shape in stuck and pod.marked_unschedulable})
 
     inventory = _written(controllers)
-    for name in lost:
-        inventory.remove(Ref("Node", "", name))
-        for pod in stage.pods_on[name]:
-            if pod.shape.terminating and inventory.get(pod.source.ref) is pod.source:
-                inventory.remove(pod.source.ref)
+    erase_nodes(stage, inventory, lost, changes.lost_zones)
     settings = without_nodes(stage, lost, changes.lost_zones) if lost else stage.settings
     return Applied(Cluster(inventory, settings), effects)
 

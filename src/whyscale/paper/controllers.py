@@ -17,7 +17,7 @@ from whyscale.kube.objects.workloads import Workload
 from whyscale.paper.changes import Effect, Happening, Patch
 from whyscale.paper.daemons import nodes_suiting, sync_daemons
 from whyscale.paper.hpas import requests_read, target_ref
-from whyscale.paper.patching import no_such_object, patched
+from whyscale.paper.patching import can_create, no_such_object, patched
 from whyscale.paper.replicas import Revision, replica, same_template, settled
 from whyscale.paper.rollout import is_held_back, pace_of, roll, rolls_out, schedule, take_off
 from whyscale.paper.scale_in import deletion_order
@@ -55,7 +55,7 @@ class Controllers:
         before: dict[Ref, Object | None] = {}
         for patch in (*patches, *(self._scaling(ref, wanted) for ref, wanted in sorted(replicas.items()))):
             current = self.get(patch.ref)
-            if current is None and patch.type != "create":
+            if current is None and not can_create(patch):
                 known = self.cluster.inventory.of(KINDS[patch.kind].type)
                 raise no_such_object(patch.ref, (found.ref for found in known))
             before.setdefault(patch.ref, current)

@@ -40,7 +40,7 @@ def requests_read(controller: Controller, hpa: Hpa, before: Sequence[Pod], after
 
 
 def with_new_status(controller: Controller, old: Hpa, new: Hpa, before: Sequence[Pod], after: Sequence[Pod]) -> Hpa:
-    """The conditions are dropped, since they speak of the state before."""
+    """The conditions and the desired count are dropped, since they speak of the state before."""
     if old.spec.scale_target_ref != new.spec.scale_target_ref or not before or not after:
         return replace(new, status=HpaStatus())
     was, now = mean_requests(controller, old, before), mean_requests(controller, old, after)
@@ -61,7 +61,7 @@ def with_new_status(controller: Controller, old: Hpa, new: Hpa, before: Sequence
     if old.status == HpaStatus():
         return new
     metrics = tuple(map(rescaled, old.status.current_metrics))
-    return replace(new, status=HpaStatus(len(after), len(after), old.status.last_scale_time, metrics))
+    return replace(new, status=HpaStatus(len(after), None, old.status.last_scale_time, metrics))
 
 
 def shared_samples(

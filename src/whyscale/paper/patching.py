@@ -22,6 +22,7 @@ from whyscale.paper.merging import merged
 from whyscale.paper.replicas import same_template
 
 _HPA = "HorizontalPodAutoscaler"
+_MOSTLY_SET_BY_OTHERS = ("Node", "Pod", "PersistentVolumeClaim")
 _KEPT_BY_THE_SERVER = ("uid", "creationTimestamp", "ownerReferences")
 
 
@@ -46,9 +47,19 @@ def patched(current: Object | None, patch: Patch) -> Object:
     return found
 
 
+def can_create(patch: Patch) -> bool:
+    """Kustomize's patches look like manifests, less what the API server would insist on."""
+    if patch.type != "create" or not isinstance(patch.patch, dict):
+        return False
+    required = {_HPA: "scaleTargetRef", "CronJob": "schedule", "Job": "template", "PodDisruptionBudget": "selector"}
+    key = required.get(patch.kind, "selector" if KINDS[patch.kind].type is Workload else None)
+    spec = patch.patch.get("spec")
+    return key is None or (isinstance(spec, dict) and key in spec)
+
+
 def no_such_object(ref: Ref, known: Iterable[Ref]) -> InputError:
     hint = did_you_mean(ref.key, [other.key for other in known if other.kind == ref.kind][:5000])
-    return InputError(f"There is no {ref} to change.{hint or ' Check its name, and that the input holds that kind.'}")
+    return InputError(f"There is no {ref} to change.{hint or ' Check its name; a new object needs a whole manifest.'}")
 
 
 def _manifest(current: Object | None, patch: Patch) -> dict[str, Any]:
@@ -60,7 +71,7 @@ def _manifest(current: Object | None, patch: Patch) -> dict[str, Any]:
     stored = as_manifest(current) if current else {}
     if isinstance(body, list):
         return _json_patched(stored, body, patch.kind)
-    if patch.type == "create" and not (current and _is_partial(patch.kind, body)):
+    if can_create(patch) and not (current and patch.kind in _MOSTLY_SET_BY_OTHERS):
         kept: dict[str, Any] = {
             "metadata": {key: stored.get("metadata", {}).get(key) for key in _KEPT_BY_THE_SERVER},
             "status": body.get("status") if patch.kind in ("Node", "PersistentVolumeClaim") else None,
@@ -74,15 +85,6 @@ def _manifest(current: Object | None, patch: Patch) -> dict[str, Any]:
     check_spelling(patch.kind, body)
     result: dict[str, Any] = merged(stored, body, strategic=patch.type != "merge")
     return result | {"apiVersion": stored["apiVersion"]}
-
-
-def _is_partial(kind: str, manifest: dict[str, Any]) -> bool:
-    """Kustomize's patches look like manifests, less what the API server would insist on."""
-    if kind in ("Node", "Pod", "PersistentVolumeClaim"):
-        return True
-    required = {_HPA: "scaleTargetRef", "CronJob": "schedule", "Job": "template", "PodDisruptionBudget": "selector"}
-    key = required.get(kind, "selector" if KINDS[kind].type is Workload else None)
-    return key is not None and key not in (manifest.get("spec") or {})
 
 
 def _in_newest_form(body: dict[str, Any], api_version: str, stored: dict[str, Any]) -> dict[str, Any]:

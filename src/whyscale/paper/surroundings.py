@@ -15,11 +15,13 @@ from whyscale.errors import UsageError, did_you_mean
 from whyscale.kube.decode import autoscaler_programs
 from whyscale.kube.inventory import Inventory
 from whyscale.kube.kinds import KINDS
+from whyscale.kube.names import ZONE
 from whyscale.kube.objects.evidence import Program
+from whyscale.kube.objects.karpenter import NodeClaim, NodePool, PoolRequirement
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.objects.nodes import NodeObject
 from whyscale.paper.changes import Changes, Patch
-from whyscale.paper.patching import no_such_object, patched
+from whyscale.paper.patching import can_create, no_such_object, patched
 
 ZONE_LOST = "its zone is lost"
 _UNCHANGED = ("now", "kubernetesVersion")
@@ -32,7 +34,7 @@ def staged(cluster: Cluster, changes: Changes, patches: Sequence[Patch]) -> Clus
         return cluster
     inventory, old = cluster.inventory.copy(), cluster.settings
     for patch in patches:
-        if (current := inventory.get(patch.ref)) is None and patch.type != "create":
+        if (current := inventory.get(patch.ref)) is None and not can_create(patch):
             raise no_such_object(patch.ref, (found.ref for found in inventory.of(KINDS[patch.kind].type)))
         inventory.put(patched(current, patch))
     _put_programs(cluster, inventory, programs)
@@ -82,6 +84,25 @@ def lost_nodes(cluster: Cluster, changes: Changes) -> set[str]:
             hint = did_you_mean(name, known) or f" There are: {', '.join(sorted(known)[:5]) or 'none'}."
             raise UsageError(f"There is no {noun} {name!r}.{hint}")
     return {*changes.lost_nodes, *(node.name for node in cluster.nodes if node.zone in changes.lost_zones)}
+
+
+def erase_nodes(cluster: Cluster, inventory: Inventory, lost: Collection[str], zones: Sequence[str]) -> None:
+    """With their NodeClaims, which would read as nodes on their way. No NodePool can launch in a lost zone."""
+    for name in lost:
+        inventory.remove(Ref("Node", "", name))
+        for pod in cluster.pods_on[name]:
+            if pod.shape.terminating and inventory.get(pod.source.ref) is pod.source:
+                inventory.remove(pod.source.ref)
+    machines = {cluster.node_named[name].source.spec.provider_id for name in lost} - {""}
+    for claim in inventory.of(NodeClaim):
+        if claim.status.provider_id in machines or claim.metadata.labels.get(ZONE) in zones:
+            inventory.remove(claim.ref)
+    for pool in inventory.of(NodePool) if zones else ():
+        template = pool.spec.template
+        spec = replace(
+            template.spec, requirements=(*template.spec.requirements, PoolRequirement(ZONE, "NotIn", tuple(zones)))
+        )
+        inventory.put(replace(pool, spec=replace(pool.spec, template=replace(template, spec=spec))))
 
 
 def without_nodes(cluster: Cluster, lost: Collection[str], zones: Collection[str]) -> Settings:

@@ -65,7 +65,7 @@ def _fix(screen: Screen, lead: str, fix: FixReport, connection: Sequence[str] | 
         freed = freed.replace(" ", " ~", 1) if fix.nodes_freed else "frees ~0 nodes by itself"
     screen.heading(f"{lead} {fix.title} {freed}", f"{fix.risk_level} risk")
     if len(fix.changes) > 1 and fix.nodes_freed > 0:
-        screen.say(f"These {len(fix.changes)} changes work only together.", indent=3)
+        screen.say(f"These {len(fix.changes)} changes work {'only ' * fix.exact}together.", indent=3)
     several = len({change.subject for change in fix.changes}) > 1
     for change in fix.changes:
         whose = f"{called(parse_ref(change.subject))}: " if several and "PDB" not in change.summary else ""
