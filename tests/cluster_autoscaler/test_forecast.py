@@ -26,6 +26,12 @@ def test_nodes_removable_alone_are_not_removable_together():
     assert sorted(found.summary for found in report.nodes) == ["removable"] * 2 + ["removable alone"] * 2
 
 
+@pytest.mark.parametrize(("gates", "nodes"), [([], 1), ([{"name": "quota"}], 0)])
+def test_a_pod_that_the_scheduler_has_yet_to_try_keeps_a_node_unless_it_is_gated(gates, nodes):
+    *owners, untried = workload("app", [None], schedulingGates=gates)
+    assert after(node("a"), owners, untried | {"status": {"phase": "Pending"}}) == nodes
+
+
 def test_it_stops_at_the_group_minimum():
     assert after([node(name) for name in "abcd"], low=3) == 3
 

@@ -31,7 +31,7 @@ class Forecast(NamedTuple):
 
 def run_to_rest(fleet: Fleet, triage: Triage, progress: Progress = silent) -> Forecast:
     """Changes the fleet, from the snapshot that `begin_loop` made to the state at rest."""
-    waiting = triage.to_help + [pod for pod, outcome in triage.set_aside.items() if outcome is Outcome.TOO_NEW]
+    waiting = triage.to_help + [pod for pod, outcome in triage.set_aside.items() if _only_early(pod, outcome)]
     removed, evicted = _finish_deletions(fleet)
     added, still_pending = grow(fleet, waiting + evicted)
     removed += [fleet.node(at).name for at in shrink(fleet, positions(fleet.placement.present), progress)]
@@ -93,6 +93,12 @@ def shrink(fleet: Fleet, candidates: Iterable[int], progress: Progress = silent)
 def _unneeded_since(fleet: Fleet, at: int) -> float:
     """Nodes that the autoscaler has already marked are tried first, and their timers run out first."""
     return fleet.node(at).tainted_at(DELETION_CANDIDATE_TAINT) or float("inf")
+
+
+def _only_early(pod: Pod, outcome: Outcome) -> bool:
+    """The autoscaler leaves it alone for now, but it will want room once the scheduler has tried it."""
+    untried = outcome is Outcome.NOT_CONSIDERED and not (pod.shape.terminating or pod.shape.spec.scheduling_gates)
+    return outcome is Outcome.TOO_NEW or (untried and not pod.is_daemon)
 
 
 def _finish_deletions(fleet: Fleet) -> tuple[list[str], list[Pod]]:
