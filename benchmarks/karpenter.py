@@ -1,15 +1,12 @@
-"""Turns a generated cluster over to Karpenter, with a made-up catalogue: cluster.json and config.json.
+"""Turns a generated cluster over to Karpenter, with a made-up catalogue of 800 types.
 
 The nodes and pods are those that make_cluster.py gives for the same size and seed, so the two can be compared.
 """
 
-import argparse
 import itertools
-import json
 import random
-from pathlib import Path
 
-from make_cluster import DAY, HOUR, POOL, POOLS, ZONE, ZONES, Generator, ago
+from benchmarks.make_cluster import DAY, HOUR, POOL, POOLS, ZONE, ZONES, Generator, ago
 
 INSTANCE_TYPE, CAPACITY_TYPE = "node.kubernetes.io/instance-type", "karpenter.sh/capacity-type"
 CORES = (2, 4, 8, 12, 16, 24, 32, 48, 64, 96)
@@ -84,35 +81,19 @@ def adopt(node):
     return claim
 
 
-def objects(generator):
-    taints = {}
-    for item in generator.objects():
-        if item["kind"] == "Node":
-            yield adopt(item)
-            taints[item["metadata"]["labels"][POOL]] = item["spec"].get("taints", [])
-        yield item
-    yield from (node_pool(pool, taints[pool.name]) for pool in POOLS)
+class UnderKarpenter(Generator):
+    def objects(self):
+        taints = {}
+        for item in super().objects():
+            if item["kind"] == "Node":
+                yield adopt(item)
+                taints[item["metadata"]["labels"][POOL]] = item["spec"].get("taints", [])
+            yield item
+        yield from (node_pool(pool, taints[pool.name]) for pool in POOLS)
 
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--nodes", type=int, required=True, help="at least 10")
-    parser.add_argument("--types", type=int, default=800)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--out", type=Path, required=True)
-    args = parser.parse_args()
-    if args.nodes < 10:
-        parser.error("--nodes must be at least 10")
-    args.out.mkdir(parents=True, exist_ok=True)
-    types = catalogue(args.types, random.Random(args.seed))
-    config = {"now": ago(0), "karpenter": {"version": "1.13"}, "instanceTypes": types}
-    (args.out / "config.json").write_text(json.dumps(config) + "\n")
-    with (args.out / "cluster.json").open("w") as out:
-        out.write('{"apiVersion":"v1","items":[')
-        for index, item in enumerate(objects(Generator(args.nodes, args.seed))):
-            out.write(("," if index else "") + "\n" + json.dumps(item, separators=(",", ":")))
-        out.write('\n],"kind":"List","metadata":{"resourceVersion":""}}\n')
-
-
-if __name__ == "__main__":
-    main()
+    def config(self):
+        return {
+            "now": ago(0),
+            "karpenter": {"version": "1.13"},
+            "instanceTypes": catalogue(800, random.Random(self.size)),
+        }
