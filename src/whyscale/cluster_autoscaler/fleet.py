@@ -1,7 +1,6 @@
 """The autoscaler's view of the nodes: a placement, plus each node's group and readiness and each group's size."""
 
 from collections import Counter
-from typing import Any, TypeVar
 
 from whyscale.cluster.flags import AutoscalerFlags
 from whyscale.cluster.node import Node
@@ -12,8 +11,6 @@ from whyscale.cluster_autoscaler.templates import Template, template_of
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.scheduler.node_table import Mask, positions
 from whyscale.scheduler.placement import Placement
-
-K = TypeVar("K")
 
 
 class Fleet:
@@ -90,12 +87,12 @@ class Fleet:
         """Positions for future nodes of a group that has a template."""
         template, first = self.template(group), self._serial["nodes"]
         assert template is not None
-        self.placement.set_entry(self._serial, "nodes", first + count)
+        self.placement.assign(self._serial, "nodes", first + count)
         reserved = self.placement.reserve(
             [template.node_named(f"{group.name}-new-{first + i + 1}") for i in range(count)]
         )
         for at in reserved:
-            self.placement.set_entry(self.group_name, at, group.name)
+            self.placement.assign(self.group_name, at, group.name)
         return reserved
 
     def start(self, at: int, state: Readiness = Readiness.READY) -> None:
@@ -105,25 +102,25 @@ class Fleet:
         self.placement.open(at)
         for pod in template.pods_for(self.node(at).name):
             self.placement.add(pod, at)
-        self.placement.set_entry(self.readiness, at, state)
+        self.placement.assign(self.readiness, at, state)
         if state is Readiness.NOT_STARTED:
-            self.placement.set_entry(self.not_destinations, at, None)
+            self.placement.assign(self.not_destinations, at, None)
         self._count_capacity(at, 1)
 
     def finish_starting(self, at: int) -> None:
-        self.placement.set_entry(self.readiness, at, Readiness.READY)
-        self._unset(self.not_destinations, at)
+        self.placement.assign(self.readiness, at, Readiness.READY)
+        self.placement.discard(self.not_destinations, at)
 
     def stop(self, at: int) -> None:
         """The node ceases to exist, with any pods that are still on it. The group's size is the caller's to change."""
         self.placement.close(at)
-        self._unset(self.readiness, at)
+        self.placement.discard(self.readiness, at)
         if not is_being_deleted(self.node(at), self.cluster.settings.now):
             self._count_capacity(at, -1)
 
     def withdraw(self, at: int) -> None:
         """No more drained pods may go to the node."""
-        self.placement.set_entry(self.not_destinations, at, None)
+        self.placement.assign(self.not_destinations, at, None)
 
     def begin_deleting(self, at: int) -> None:
         """From now on the node counts towards no minimum, though it still exists."""
@@ -131,7 +128,7 @@ class Fleet:
         self._count_member(at, -1)
 
     def end_deleting(self, at: int, *, removed: bool) -> None:
-        self._unset(self.not_destinations, at)
+        self.placement.discard(self.not_destinations, at)
         if removed:
             self._count_capacity(at, 1)
             self.stop(at)
@@ -144,15 +141,11 @@ class Fleet:
             self.resize(group, sign)
 
     def resize(self, group: NodeGroup, change: int) -> None:
-        self.placement.set_entry(self.sizes, group.name, self.sizes[group.name] + change)
+        self.placement.assign(self.sizes, group.name, self.sizes[group.name] + change)
 
     def _count_capacity(self, at: int, sign: int) -> None:
-        self.placement.set_entry(self.capacity, CPU, self.capacity[CPU] + sign * cores(self.node(at)))
-        self.placement.set_entry(self.capacity, MEMORY, self.capacity[MEMORY] + sign * memory(self.node(at)))
-
-    def _unset(self, mapping: dict[K, Any], key: K) -> None:
-        if key in mapping:
-            self.placement.on_undo(mapping.__setitem__, key, mapping.pop(key))
+        self.placement.assign(self.capacity, CPU, self.capacity[CPU] + sign * cores(self.node(at)))
+        self.placement.assign(self.capacity, MEMORY, self.capacity[MEMORY] + sign * memory(self.node(at)))
 
 
 def cores(node: Node) -> int:

@@ -59,12 +59,12 @@ class Controllers:
                 known = self.cluster.inventory.of(KINDS[patch.kind].type)
                 raise no_such_object(patch.ref, (found.ref for found in known))
             before.setdefault(patch.ref, current)
-            self.placement.set_entry(self.objects, patch.ref, patched(current, patch))
+            self.placement.assign(self.objects, patch.ref, patched(current, patch))
         effects = [Effect(Happening.NO_EFFECT, ref) for ref, was in before.items() if was == self.objects[ref]]
         changed = {ref: was for ref, was in before.items() if was != self.objects[ref]}
         for ref in list(changed):
             if isinstance(hpa := self.objects[ref], Hpa):
-                self.placement.set_entry(self.hpa_of, target_ref(hpa), ref)
+                self.placement.assign(self.hpa_of, target_ref(hpa), ref)
                 changed.setdefault(target_ref(hpa), self.get(target_ref(hpa)))
         for ref, was in sorted(changed.items(), key=lambda entry: entry[0]):
             if isinstance(now := self.get(ref), Workload):
@@ -81,7 +81,7 @@ class Controllers:
             self.placement.close(at)
         gone = {pod for pod in lost if pod.is_daemon or pod.is_mirror or pod.shape.controller is None}
         for workload in sorted({pod.workload for pod in lost}):
-            self.placement.set_entry(self.pods_of, workload, [pod for pod in self.pods(workload) if pod not in gone])
+            self.placement.assign(self.pods_of, workload, [pod for pod in self.pods(workload) if pod not in gone])
         bare = sorted(pod.workload for pod in gone if not pod.is_daemon and not pod.is_mirror)
         return [Effect(Happening.LOST_FOR_GOOD, ref) for ref in bare]
 
@@ -93,7 +93,7 @@ class Controllers:
                 pods = self.pods(workload.ref)
                 before = nodes_suiting(self.placement, workload) & older
                 pods = sync_daemons(self.placement, workload, dict(zip(pods, pods, strict=True)), before)
-                self.placement.set_entry(self.pods_of, workload.ref, pods)
+                self.placement.assign(self.pods_of, workload.ref, pods)
 
     def _scaling(self, ref: Ref, replicas: int) -> Patch:
         if ref.kind not in SCALABLE:
@@ -124,7 +124,7 @@ class Controllers:
             pods += self._add(new, pods, wanted - len(pods), model)
         if restarted := len(set(pods) & (set(successors.values()) - successors.keys())):
             effects.append(Effect(Happening.RESTARTED, ref, after=restarted))
-        self.placement.set_entry(self.pods_of, ref, pods)
+        self.placement.assign(self.pods_of, ref, pods)
         return effects
 
     def _wanted(self, old: Workload | None, new: Workload, pods: list[Pod], effects: list[Effect]) -> int:
@@ -136,7 +136,7 @@ class Controllers:
             replicas, had = self._under_hpa(old, new, pods, effects), old.replicas if old else 0
             status = new.status and replace(new.status, replicas=replicas)
             if replicas != new.replicas or replicas != had:
-                self.placement.set_entry(
+                self.placement.assign(
                     self.objects, new.ref, replace(new, spec=replace(new.spec, replicas=replicas), status=status)
                 )
             if replicas == had:
@@ -218,4 +218,4 @@ class Controllers:
         elif (at := self.placement.node_of.get(old)) is not None:
             self.placement.remove(old)
             self.placement.add(pod, at)
-        self.placement.set_entry(self.pods_of, pod.workload, [*(found for found in siblings if found is not old), pod])
+        self.placement.assign(self.pods_of, pod.workload, [*(found for found in siblings if found is not old), pod])

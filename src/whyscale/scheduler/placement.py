@@ -147,14 +147,6 @@ class Placement:
         if key in mapping:
             self.on_undo(mapping.__setitem__, key, mapping.pop(key))
 
-    def set_entry(self, mapping: dict[Any, Any], key: Hashable, value: object) -> None:
-        """Sets an entry of a dict that is kept beside the placement, to be undone with it."""
-        if key in mapping:
-            self.on_undo(mapping.__setitem__, key, mapping[key])
-        else:
-            self.on_undo(mapping.pop, key)
-        mapping[key] = value
-
     @contextmanager
     def trial(self) -> Iterator["Trial"]:
         """Everything done inside is undone on leaving, unless the trial is kept. Trials nest."""
