@@ -86,7 +86,7 @@ class DeschedulerLoop(Finding, frozen=True, kw_only=True):
 def descheduler_loop(analysis: Analysis) -> Iterator[Finding]:
     cluster = analysis.cluster
     autoscaler = cluster.settings.autoscaler
-    undone = () if autoscaler.profile in PACKING_PROFILES else _PACKS
+    undone: tuple[str, ...] = () if autoscaler.profile in PACKING_PROFILES else _PACKS
     undone += _SPREADS if autoscaler.presence == "found" else ()
     evictions = Counter[tuple[Ref, str]]()
     for event in cluster.inventory.of(Event):

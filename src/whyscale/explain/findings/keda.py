@@ -168,4 +168,4 @@ def _deciding_kafka(verdict: KedaVerdict, hpa: HpaVerdict) -> tuple[Trigger, Met
 
 
 def _is_on(trigger: Trigger, setting: str) -> bool:
-    return trigger.metadata.get(setting, "").lower() == "true"
+    return str(trigger.metadata.get(setting)).lower() == "true"
