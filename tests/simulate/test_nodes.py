@@ -115,10 +115,10 @@ def test_karpenters_nodes_are_left_alone_and_the_result_says_so():
     assert "Karpenter is not simulated: its 1 node stays" in report.notes[0].message
 
 
-def test_a_run_says_when_the_forecast_left_out_a_pod_that_the_scheduler_had_not_tried():
+def test_a_pod_that_the_scheduler_had_not_tried_ends_as_forecast():
     objects = workload("big", ["n1", None], cpu="3")
     objects[-1]["status"] = {"phase": "Pending"}
-    assert "leaves out 1 pending pod" in view(nodes("n1"), objects).simulate().forecast.message
+    assert "2 nodes, as explain forecasts" in view(nodes("n1"), objects).simulate().forecast.message
 
 
 def test_a_run_that_ends_too_soon_says_so():

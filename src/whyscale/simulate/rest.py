@@ -21,8 +21,6 @@ class AtRest(NamedTuple):
     """Nodes that the forecast keeps."""
     new_nodes: tuple[int, int]
     """At the end of the run, and of the forecast."""
-    untried: int
-    """Pending pods that the scheduler had not yet refused, which the forecast leaves out."""
     failed_drains: int
     preemptions: int
     karpenter: bool
@@ -44,7 +42,6 @@ def beside_forecast(run: Run) -> AtRest:
         stayed=dict(Counter(held.get(name, Reason.NOT_UNDERUTILIZED) for name in stayed).most_common()),
         also_went=len(went & kept & real),
         new_nodes=(reached - len(real - went), len(kept - real)),
-        untried=sum(not pod.marked_unschedulable for pod in cluster.pending),
         failed_drains=sum(isinstance(entry, DrainFailed) for entry in log),
         karpenter=cluster.settings.karpenter is not None,
         preemptions=sum(isinstance(entry, Preempted) for entry in log),

@@ -83,8 +83,6 @@ def _differences(rest: AtRest) -> list[str]:
     causes = []
     if rest.rescaled:
         causes.append(f"HPAs rescale {count(rest.rescaled, 'workload')}, which the forecast leaves as they are")
-    if rest.untried:
-        causes.append(f"the forecast leaves out {count(rest.untried, 'pending pod')} that the scheduler has not tried")
     for reason, nodes in rest.stayed.items():
         if reason is Reason.NOT_UNDERUTILIZED:
             why = f"{agree(nodes, 'is', 'are')} lifted above the threshold by pods that the scheduler puts there"
