@@ -18,7 +18,7 @@ def declared(container: Container) -> dict[str, int]:
 
 def bounded(amounts: Resources) -> Resources:
     """The API accepts any quantity, but the sum over a node's pods must fit 64 bits. No machine comes near this."""
-    return {name: min(amount, 2**56) for name, amount in amounts.items()}
+    return {name: min(amount, 2**52) for name, amount in amounts.items()}
 
 
 def effective_requests(

@@ -117,5 +117,7 @@ def _time(text: str, path: str) -> datetime:
         time = datetime.fromisoformat(text)
     except ValueError:
         raise ValueError(f"`{path}` is {text!r}, which is not a time (write it like 2026-03-02T12:00:00Z)") from None
+    if not 1970 < time.year < 9999:
+        raise ValueError(f"`{path}` is {text!r}, which is no time at which a cluster ran")
     # YAML defines a timestamp without a zone as UTC.
     return time if time.tzinfo else time.replace(tzinfo=UTC)

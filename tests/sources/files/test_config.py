@@ -67,6 +67,7 @@ ERRORS = {
     "a wrong type": ("nodeGroups: [{name: a, selector: {}, max: lots}]", r"`nodeGroups\[0\].max`"),
     "a missing key": ("nodeGroups: [{name: a}]", "`selector`"),
     "a bad time": ("now: yesterday", "`now` is 'yesterday', which is not a time"),
+    "a time off the calendar": ("now: 0001-01-01T00:00:00+05:00", "no time at which a cluster ran"),
     "broken YAML": ("karpenter: {\n", "line 2: it is not valid YAML"),
     "a list": ("- a", "settings are a mapping"),
     "a dump": (node("a"), "pass it with -f"),

@@ -1,11 +1,11 @@
-"""File names that a shell can pass and a report cannot hold."""
+"""What a shell can pass or the API accepts, and a report cannot hold."""
 
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.builders import node, workload
+from tests.support.builders import group, node, workload
 from tests.support.command import saved, whyscale
 
 LATIN_1 = "caf\udce9"
@@ -25,3 +25,9 @@ def test_a_name_that_is_not_utf_8(tmp_path, recorded):
 def test_an_empty_name(words):
     result = whyscale(*words)
     assert (result.status, "name is empty" in result.err) == (2, True)
+
+
+def test_vast_requests_of_a_full_node_add_up(tmp_path):
+    objects = node("a", extra={"pods": "256"}), node("b"), workload("web", ["a"] * 256, memory="7Ei")
+    nodes = whyscale(*saved(tmp_path, *objects, nodeGroups=[group()]), "-o", "json").json["nodes"]
+    assert [found["removable"] for found in nodes] == [False, True]
