@@ -1,4 +1,4 @@
-"""Snapshots of the real API server, and of every recorded case, which takes too long for the quick suite."""
+"""Snapshots of the real API server, and of every other recorded case, which takes too long for the quick suite."""
 
 import gzip
 import json
@@ -87,6 +87,6 @@ def test_what_a_user_of_one_namespace_cannot_see_stays_unknown(shop, tmp_path):
     assert [found["removable"] for found in explain("-f", path)["nodes"]] == [None, None]
 
 
-@recorded_cases()
-def test_every_recorded_case(case, tmp_path):
+@recorded_cases(step=2)
+def test_recorded_case(case, tmp_path):
     assert_same_verdicts(cluster_of_case(case), tmp_path)

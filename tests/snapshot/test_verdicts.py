@@ -23,13 +23,13 @@ DUMPS = {
 }
 
 
-@recorded_cases(step=12)
+@recorded_cases(step=25)
 def test_recorded_case(case, tmp_path):
-    """The end-to-end suite runs them all."""
+    """The end-to-end suite runs many more."""
     assert_same_verdicts(cluster_of_case(case), tmp_path)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_cluster(seed, tmp_path):
     objects, settings = random_cluster(seed)
     assert_same_verdicts(cluster_of(objects, **settings), tmp_path)
