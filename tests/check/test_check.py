@@ -199,6 +199,15 @@ def test_a_budget_that_opens_above_the_hpas_minimum_says_so(tmp_path, bound, sai
     assert ("at the HPA's minimum" in finding.message) == said
 
 
+def test_a_budget_that_may_also_cover_a_rollout_is_no_error(tmp_path):
+    rollout = {"apiVersion": "argoproj.io/v1alpha1", "kind": "Rollout", "metadata": {"name": "canary"}}
+    closed = deployment(replicas=1), budget("web", minAvailable=1)
+    for objects, status in ((closed, 1), ((*closed, rollout), 0)):
+        written(tmp_path / "app.yaml", *objects)
+        result = whyscale("check", tmp_path / "app.yaml")
+        assert (result.status, "pdb-allows-zero" in result.out) == (status, True)
+
+
 def test_complete_input_proves_what_is_absent(tmp_path):
     path = written(tmp_path / "app.yaml", deployment(cpu=None), hpa("web"), hpa("api"))
     assert found_in(path, config={"completeInput": True}) == ["error hpa-bad-target", "error hpa-missing-request"]

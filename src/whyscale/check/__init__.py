@@ -23,6 +23,7 @@ from whyscale.kube.inventory import Inventory, Origin
 from whyscale.kube.objects.policy import LimitRange
 
 _CURED_IN_THE_WORKLOAD = (GitOpsResetsReplicas, HpaMissingRequest)
+_MAKE_UNSEEN_PODS = {"Rollout", "DeploymentConfig", "CloneSet"}
 
 
 class Doubt(Enum):
@@ -31,6 +32,7 @@ class Doubt(Enum):
     LIMIT_RANGE = auto()
     OTHER_PODS = auto()
     JOB_ENDS = auto()
+    UNSEEN_PODS = auto()
 
 
 class Located(NamedTuple):
@@ -82,6 +84,8 @@ def _doubt(cluster: Cluster, finding: Finding) -> Doubt | None:
         case PdbAllowsZero(budget=budget) if not budget.allowance.expected:
             pods = cluster.select(namespace, budget.selector)
             return Doubt.JOB_ENDS if any(pod.workload.kind in RUN_TO_COMPLETION for pod in pods) else None
+        case PdbAllowsZero() if cluster.inventory.other_kinds & _MAKE_UNSEEN_PODS:
+            return Doubt.UNSEEN_PODS
         case PdbSelectsNothing() if not whole:
             return Doubt.OTHER_PODS
         case HpaMissingRequest() if not whole:

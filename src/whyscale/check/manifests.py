@@ -33,7 +33,7 @@ class Manifests(NamedTuple):
 
 def manifests_in(read: Inventory, namespace: str | None) -> Manifests:
     inventory = Inventory()
-    inventory.server_version = read.server_version
+    inventory.server_version, inventory.other_kinds = read.server_version, read.other_kinds
     origins: dict[Ref, Origin] = {}
     skipped = [Skipped(ref, origin, read.origins[ref]) for ref, origin in read.replaced if origin != read.origins[ref]]
     for ref, origin in read.origins.items():

@@ -55,6 +55,8 @@ class Inventory:
         self.programs: dict[Ref, tuple[Program, ...]] = {}
         self.origins: dict[Ref, Origin] = {}
         """Of everything but pods that have an owner."""
+        self.other_kinds: set[str] = set()
+        """Of the objects that were skipped."""
         self.replaced: list[tuple[Ref, Origin]] = []
         """Objects that a later one of the same name displaced. Kept only where origins have lines, as is the next."""
         self.without_namespace: set[Ref] = set()
@@ -75,6 +77,7 @@ class Inventory:
                 raise msgspec.ValidationError("it has no `kind`")
             known = KINDS.get(kind)
             if known is None or not known.serves(api_version):
+                self.other_kinds.add(kind)
                 return None
             found = decode_object(raw, known, api_version)
             programs = autoscaler_programs(found, raw)

@@ -12,6 +12,7 @@ from whyscale.render.words import called
 _DOUBTS = {
     Doubt.LIMIT_RANGE: "That is an error unless a LimitRange in the cluster supplies it.",
     Doubt.OTHER_PODS: "Its pods may come from elsewhere.",
+    Doubt.UNSEEN_PODS: "It may also select the pods of a custom workload here, which are not counted.",
     Doubt.JOB_ENDS: "That lasts while a Job's pods, finished ones included, have the labels that it selects.",
 }
 
