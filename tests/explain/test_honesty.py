@@ -91,7 +91,7 @@ def test_a_dump_with_no_stateful_sets_does_not_blame_their_pods():
     assert explained(objects, nodeGroups=[group()]).nodes[0].blockers[0].pod_reason == "ControllerNotFound"
     report = explained(objects, nodeGroups=[group()], completeInput=False)
     assert report.nodes[0].removable
-    assert report.nodes[0].caveats[0].message.startswith("The input has no PodDisruptionBudget or StatefulSet objects")
+    assert report.nodes[0].caveats[0].message.startswith("PodDisruptionBudget and StatefulSet objects were not read")
     command = next(gap.command for gap in report.gaps if gap.kind == "StatefulSet")
     assert command == "kubectl get statefulsets,horizontalpodautoscalers,poddisruptionbudgets -A -o json > more.json"
 

@@ -47,7 +47,8 @@ def cluster_answer(analysis: Analysis, nodes: Sequence[NodeReport]) -> str:
             f"{g.name} ({g.min} to {g.max} nodes)" for g in cluster.settings.autoscaler.groups if g.min is not None
         ]
         groups = f" The autoscaler manages {listed(sizes)}." if sizes else ""
-        return f"The input has no nodes.{judged}{groups}"
+        unread = any(found.kind == "Node" for found in cluster.inventory.unread)
+        return f"{'The nodes could not be read' if unread else 'The input has no nodes'}.{judged}{groups}"
     running = f"{count(len(nodes), 'node')} {agree(len(nodes), 'is', 'are')} running"
     if forecast is None:
         return f"{running}. None can be judged, because the input does not hold all the pods."

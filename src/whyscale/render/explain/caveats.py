@@ -21,7 +21,7 @@ def _text(caveat: Caveat) -> str:
         case Doubt.WAIT_UNKNOWN:
             return "It may go sooner: GKE does not publish how long this profile waits."
         case Doubt.KINDS_MISSING:
-            return f"The input has no {listed(names, most=8, joiner='or')} objects, which could change this."
+            return f"{listed(names, most=8)} objects were not read, and could change this."
         case Doubt.DEVICE_CLAIMS:
             return f"Pod {names[0]} claims devices (DRA), which whyscale does not model, and they can change this."
         case Doubt.FOREIGN_SCHEDULER:

@@ -19,7 +19,7 @@ def identity(cluster: ClusterReport, node_count: int) -> str:
         name,
         f"Kubernetes {cluster.kubernetes_version}" * version_known,
         cluster.autoscaler,
-        count(node_count, "node"),
+        count(node_count, "node") if node_count else "",
     ]
     return " · ".join(filter(None, parts))
 
