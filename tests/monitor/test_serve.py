@@ -6,7 +6,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.api_server import ApiServer, write_kubeconfig
-from tests.support.builders import node, workload
+from tests.support.builders import hpa, node, workload
 from tests.support.command import whyscale
 from tests.support.hostile import hostile_cluster
 from tests.support.loopback_http import HOST, failure
@@ -76,8 +76,9 @@ def test_requests(server, flags):
 
 
 def test_a_page_shows_no_credentials(server):
+    server.objects.append(hpa("web"))
     secrets = ["--server", server.url.replace("//", "//ann:hunter2@"), "--token", "hunter3"]
-    page = whyscale("explain", "node/n1", *secrets, "-o", "html").out
+    page = whyscale("explain", *secrets, "-o", "html").out
     assert f"--server {server.url} --token TOKEN" in page
     assert "hunter" not in page
 

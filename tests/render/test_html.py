@@ -20,8 +20,10 @@ from whyscale.render.html import explain
 from whyscale.render.html.lists import long_list
 from whyscale.render.html.markup import tag
 from whyscale.render.html.page import html
+from whyscale.render.html.text_page import text_page
 from whyscale.render.html.time_chart import Line, time_chart
 from whyscale.render.invocation import Invocation
+from whyscale.render.screen import Style
 
 
 class Parsed(HTMLParser):
@@ -142,6 +144,19 @@ def test_a_plan_s_map_marks_the_nodes_that_it_empties(tmp_path):
 def test_a_chart_steps_where_its_values_do():
     chart = Parsed(time_chart([Line("Nodes", [2, 2, 4, 1])], "{:g}".format, "{:.0%}".format))
     assert chart.having("path", "series0")[0]["d"] == "M0 50.0H2V0.0H3V75.0H4"
+
+
+def test_a_report_of_any_length_starts_short_and_keeps_every_line():
+    def draw(screen):
+        screen.say("The answer.", Style.BOLD)
+        screen.section("Long")
+        screen.table(["A"], [[f"row {number}."] for number in range(1000)])
+        for number in range(1000):
+            screen.line(f"line {number}.")
+
+    source = html(text_page("", draw, None, {}))
+    assert len(re.findall(r"(?:row|line) \d+\.", source)) == 300
+    assert len(re.findall(r"(?:row|line) \d+\.", Parsed(source).text)) == 2000
 
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

@@ -1,6 +1,5 @@
 """The four paths, as a WSGI application. No request reaches the cluster or starts any work."""
 
-import io
 from collections.abc import Iterable, Iterator
 from http import HTTPStatus
 from typing import NamedTuple
@@ -10,9 +9,10 @@ import msgspec
 from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, Metric
 
+from whyscale.monitor.body import Body
 from whyscale.monitor.hosts import Hosts
-from whyscale.monitor.watch import Answer, Watch
-from whyscale.render.freshness import WAITING, Freshness, banner
+from whyscale.monitor.watch import Watch
+from whyscale.render.freshness import WAITING, banner
 from whyscale.render.html.page import frame
 from whyscale.render.metrics import gauge
 
@@ -31,21 +31,12 @@ _HEADERS = [
 class Reply(NamedTuple):
     status: HTTPStatus
     content_type: str
-    body: bytes
-
-
-class Replies(NamedTuple):
-    """Made once for each answer and freshness, so that readers share one copy of a large body."""
-
-    answer: Answer | None
-    freshness: Freshness
-    by_path: dict[str, Reply]
+    body: Body
 
 
 class App:
     def __init__(self, watch: Watch, hosts: Hosts) -> None:
         self._watch, self._hosts = watch, hosts
-        self._replies: Replies | None = None
         self._registry = CollectorRegistry()
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
@@ -53,10 +44,9 @@ class App:
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         method = environ["REQUEST_METHOD"]
         status, content_type, body = self._reply(method, environ["PATH_INFO"], environ.get("HTTP_HOST", ""))
-        about_body = [("Content-Type", content_type), ("Content-Length", str(len(body)))]
+        about_body = [("Content-Type", content_type), ("Content-Length", str(body.size))]
         start_response(f"{status.value} {status.phrase}", about_body + _HEADERS)
-        # As a file, the body is sent by the server's event loop: a slow reader holds no thread and needs no disk.
-        return [] if method == "HEAD" else environ["wsgi.file_wrapper"](io.BytesIO(body))
+        return [] if method == "HEAD" else environ["wsgi.file_wrapper"](body)
 
     def collect(self) -> Iterator[Metric]:
         state = self._watch.state
@@ -76,27 +66,22 @@ class App:
 
     def _reply(self, method: str, path: str, host: str) -> Reply:
         if not self._hosts.allow(host):
-            return Reply(HTTPStatus.FORBIDDEN, _TEXT, b"This host name is not allowed; see --allow-host.\n")
+            return Reply(HTTPStatus.FORBIDDEN, _TEXT, Body(b"This host name is not allowed; see --allow-host.\n"))
         if method not in ("GET", "HEAD"):
-            return Reply(HTTPStatus.METHOD_NOT_ALLOWED, _TEXT, b"whyscale is read-only.\n")
-        if path == "/metrics":
-            return Reply(HTTPStatus.OK, _METRICS, generate_latest(self._registry))
-        state, replies = self._watch.state, self._replies
-        freshness = self._watch.freshness(state)
-        if replies is None or replies.answer is not state.answer or replies.freshness != freshness:
-            self._replies = replies = Replies(state.answer, freshness, _marked(state.answer, freshness))
-        unknown = Reply(HTTPStatus.NOT_FOUND, _TEXT, b"There are /, /report.json, /metrics and /healthz.\n")
-        return replies.by_path.get(path, unknown)
-
-
-def _marked(answer: Answer | None, freshness: Freshness) -> dict[str, Reply]:
-    """`/healthz` passes while the cluster is away: a restart would not bring it back, and would lose the answer."""
-    status = HTTPStatus.OK if answer else HTTPStatus.SERVICE_UNAVAILABLE
-    top, rest = answer.page if answer else frame(WAITING, served=True)
-    health = msgspec.json.encode(freshness)
-    fields = (b",", memoryview(answer.json)[1:]) if answer else (b"}",)
-    return {
-        "/": Reply(status, _HTML, f"{top}{banner(freshness)}{rest}".encode()),
-        "/report.json": Reply(status, _JSON, b"".join((b'{"monitor":', health, *fields, b"\n"))),
-        "/healthz": Reply(HTTPStatus.OK, _JSON, health + b"\n"),
-    }
+            return Reply(HTTPStatus.METHOD_NOT_ALLOWED, _TEXT, Body(b"whyscale is read-only.\n"))
+        state = self._watch.state
+        answer, freshness = state.answer, self._watch.freshness(state)
+        status = HTTPStatus.OK if answer else HTTPStatus.SERVICE_UNAVAILABLE
+        match path:
+            case "/":
+                top, rest = answer.page if answer else frame(WAITING, served=True)
+                return Reply(status, _HTML, Body(top.encode(), banner(freshness).encode(), rest.encode()))
+            case "/report.json":
+                fields = (b",", memoryview(answer.json)[1:]) if answer else (b"}",)
+                return Reply(status, _JSON, Body(b'{"monitor":', msgspec.json.encode(freshness), *fields, b"\n"))
+            case "/metrics":
+                return Reply(HTTPStatus.OK, _METRICS, Body(generate_latest(self._registry)))
+            case "/healthz":
+                # It passes while the cluster is away: a restart would not bring that back, and would lose the answer.
+                return Reply(HTTPStatus.OK, _JSON, Body(msgspec.json.encode(freshness), b"\n"))
+        return Reply(HTTPStatus.NOT_FOUND, _TEXT, Body(b"There are /, /report.json, /metrics and /healthz.\n"))

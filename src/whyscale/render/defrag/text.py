@@ -39,6 +39,7 @@ def draw(
         screen.section("Drains")
         _drain(screen, plan, everything or every_node)
     if plan.moves and (everything or namespace):
+        screen.section("Evictions")
         _moves(screen, plan, namespace)
     screen.section("Kept")
     _kept(screen, plan)

@@ -1,6 +1,7 @@
 """A page made of a command's text report: its answer and sections as they are, and pictures in place of its plots."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from whyscale.render.html.lists import long_list
 from whyscale.render.html.markup import Content, Html, tag
@@ -9,8 +10,8 @@ from whyscale.render.html.prose import blocks_html, table_head, table_rows
 from whyscale.render.outline import Block, Heading, Listing, Outline, Paragraph, Table
 from whyscale.render.screen import Screen, Style
 
-_CARDS_SHOWN, _ROWS_SHOWN = 5, 15
-_SECTION_BYTES = 600_000
+_CARDS_SHOWN, _ROWS_SHOWN, _LONGEST_CARD = 5, 15, 60
+_SECTION_BYTES = 800_000
 
 
 def text_page(title: str, draw: Callable[[Screen], None], summary: Content, pictures: Mapping[str, Content]) -> Page:
@@ -33,21 +34,40 @@ def _repeats(title: str, block: Block) -> bool:
 
 
 def _content(blocks: list[Block]) -> Html:
-    """A card for each heading, or one card whose rows can be searched."""
-    cards = list(_split(blocks))
+    """One card whose rows can be searched, or else a card for each heading."""
     body = blocks[isinstance(blocks[0], Heading) :]
-    if len(cards) == 1 and len(rows := _rows(body)) > _ROWS_SHOWN:
-        head = table_head(body[0]) if len(body) == 1 and isinstance(body[0], Table) else None
+    if len(rows := _rows(body)) > _ROWS_SHOWN:
+        head = table_head(body[0]) if isinstance(body[0], Table) else None
         content = long_list(rows, len(rows), "rows", shown=_ROWS_SHOWN, budget=_SECTION_BYTES, table_head=head)
         return tag("div.card", blocks_html(blocks[: len(blocks) - len(body)]), content)
+    cards = _cards(blocks)
     entries = (tag("article.card", blocks_html(card)) for card in cards)
     return long_list(entries, len(cards), "entries", shown=_CARDS_SHOWN, budget=_SECTION_BYTES)
 
 
-def _split(blocks: list[Block]) -> Iterator[list[Block]]:
-    headed = isinstance(blocks[0], Heading)
-    starts = [at for at, block in enumerate(blocks) if isinstance(block, Heading)] if headed else [0]
-    return (blocks[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
+def _cards(blocks: list[Block]) -> list[list[Block]]:
+    """A long card goes on in the next, so that the list's budget holds whatever the report draws."""
+    cards: list[list[Block]] = [[]]
+    headed, length = isinstance(blocks[0], Heading), 0
+    for piece, rows in chain.from_iterable(map(_pieces, blocks)):
+        if length and ((headed and isinstance(piece, Heading)) or length >= _LONGEST_CARD):
+            cards.append([])
+            length = 0
+        cards[-1].append(piece)
+        length += rows
+    return cards
+
+
+def _pieces(block: Block) -> Iterator[tuple[Block, int]]:
+    """Each with its number of rows."""
+    if isinstance(block, Listing):
+        for start in range(0, len(block.lines), _LONGEST_CARD):
+            yield Listing(lines := block.lines[start : start + _LONGEST_CARD]), len(lines)
+    elif isinstance(block, Table):
+        for start in range(0, len(block.rows), _LONGEST_CARD):
+            yield block._replace(rows=(rows := block.rows[start : start + _LONGEST_CARD])), len(rows)
+    else:
+        yield block, 1
 
 
 def _rows(body: Sequence[Block]) -> list[Html]:
