@@ -2,13 +2,14 @@
 
 import json
 import subprocess
+import time
 
 import pytest
 
 from tests.e2e.lab import binary
 from tests.support.builders import flatten, node, usage
 from tests.support.command import saved, whyscale
-from tests.support.cures import CASES
+from tests.support.cures import CASES, THREE
 
 CONTROLLERS = ("deployment", "replicaset", "statefulset", "disruption")
 MADE_BY_CONTROLLERS = ("Pod", "ReplicaSet", "PodMetrics")
@@ -71,6 +72,10 @@ def test_the_printed_commands_give_the_promised_cluster(lab, tmp_path, case):
     if any("waits until a node is added" in note for fix in plan.json["fixes"] for note in fix["notes"]):
         lab.wait(lambda: "Unschedulable" in json.dumps(lab.list("Pod")))
         lab.create(node("surge"))
+        # Left alone, the scheduler is slow to retry a pod that other pods' anti-affinity refused.
+        for _ in range(len(THREE)):
+            lab.start_scheduler()
+            time.sleep(2)
     lab.wait(lambda: rolled_out(lab))
 
     for scaler in promised["hpas"]:

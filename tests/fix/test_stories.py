@@ -12,6 +12,7 @@ def plan_for(story):
 def test_host_port_needs_two_changes_or_a_lower_minimum():
     plan = plan_for("host-port")
     assert [(fix["codes"], fix["nodesFreed"]) for fix in plan["fixes"]] == [(["host-port-floor", "local-storage"], 4)]
+    assert len(plan["fixes"][0]["patches"]) == 1  # So that the pods restart once.
     [other] = plan["alternatives"]
     assert (other["nodesFreed"], other["patches"][0]["apiVersion"]) == (6, "autoscaling/v2")
     assert plan["forecast"] == {"nodesNow": 8, "nodesWithoutFixes": 8, "nodesAfter": 4}

@@ -77,7 +77,7 @@ def _helpful_alone(search: Search, cures: list[Cure]) -> list[Step]:
 
 
 def _take_or_set_aside(search: Search, steps: list[Step]) -> list[Step]:
-    """Fewer replicas of a workload that has been unpinned already is another way to the same nodes, not a further one."""
+    """Fewer replicas of a workload that is already unpinned is another way to the same nodes."""
     cured = {ref for cure in search.bench.kept if cure.action is not Action.CUT_REQUEST for ref in cure.workloads}
     set_aside = []
     for step in steps:

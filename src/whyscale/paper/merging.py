@@ -38,6 +38,15 @@ def merged(target: Any, patch: Any, *, strategic: bool) -> Any:
     return result
 
 
+def combined(first: Any, second: Any, field: str = "") -> Any:
+    """One strategic patch that does what two without directives do in turn."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first | {key: combined(first.get(key), value, key) for key, value in second.items()}
+    if isinstance(first, list) and isinstance(second, list) and (key := _MERGE_KEYS.get(field)):
+        return list(combined({item[key]: item for item in first}, {item[key]: item for item in second}).values())
+    return second
+
+
 def _merged_list(target: list[Any], patch: list[Any], field: str) -> list[Any]:
     key = _MERGE_KEYS[field]
     if {"$patch": "replace"} in patch:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
 from whyscale.cluster.budgets import Budget, EvictionRefusal, computed_allowance
 from whyscale.cluster.cluster import Cluster
@@ -19,6 +20,7 @@ from whyscale.kube.objects.policy import BudgetSpec
 from whyscale.paper import loosening
 from whyscale.paper.changes import Patch
 from whyscale.paper.cures import Action, Cure, Obstacle, Risk, Withheld, in_template, patch_of
+from whyscale.paper.merging import combined
 from whyscale.paper.ownership import is_add_on
 from whyscale.paper.rollout import is_held_back, rolls_out
 
@@ -46,7 +48,13 @@ def unpinning_cures(cluster: Cluster, rules: DrainRules | None = None) -> list[C
 
 
 def patches_of(cures: Iterable[Cure]) -> tuple[Patch, ...]:
-    return tuple(patch for cure in cures for patch in cure.patches)
+    """An object's strategic patches become one, in the place of the last, so that its pods restart only once."""
+    patches: dict[Ref | int, Patch] = {}
+    for position, patch in enumerate(patch for cure in cures for patch in cure.patches):
+        key = patch.ref if patch.type == "strategic" else position
+        earlier = patches.pop(key, None)
+        patches[key] = replace(patch, patch=combined(earlier.patch, patch.patch)) if earlier else patch
+    return tuple(patches.values())
 
 
 class Unpinner:

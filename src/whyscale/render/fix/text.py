@@ -39,10 +39,13 @@ def draw(
     else:
         _overview(screen, needed)
     screen.section("Not needed")
-    for fix in plan.fixes:
-        if not fix.needed and (everything or plan.subject or not needed):
-            _fix(screen, "Not needed:", fix, connection if everything or plan.subject else None)
-    screen.section("No patch")
+    idle = [fix for fix in plan.fixes if not fix.needed]
+    if everything or plan.subject:
+        for fix in idle:
+            _fix(screen, "Not needed:", fix, connection)
+    elif idle:
+        screen.blank()
+        screen.say(f"Unpinning {listed([fix.title for fix in idle], most=2)} would free no node; --all shows how.")
     _withheld(screen, plan.withheld, everything)
     screen.blank()
     screen.section("Notes")
@@ -59,7 +62,7 @@ def draw(
         screen.line("Next: ", Styled(step, Style.COMMAND))
 
 
-def _fix(screen: Screen, lead: str, fix: FixReport, connection: Sequence[str] | None) -> None:
+def _fix(screen: Screen, lead: str, fix: FixReport, connection: Sequence[str]) -> None:
     freed = freed_text(fix.nodes_freed, fix.cores_freed, fix.memory_freed, fix.hourly_saving)
     if not fix.exact:
         freed = freed.replace(" ", " ~", 1) if fix.nodes_freed else "frees ~0 nodes by itself"
@@ -73,10 +76,9 @@ def _fix(screen: Screen, lead: str, fix: FixReport, connection: Sequence[str] | 
         screen.say(f"risk: {change.risk}", Style.DIM, indent=5)
     for note in fix.notes:
         screen.say(note, Style.NOTE, indent=3)
-    if connection is not None:
-        screen.blank()
-        for patch in fix.patches:
-            screen.line(Styled(kubectl_command(patch, connection), Style.COMMAND), indent=3)
+    screen.blank()
+    for patch in fix.patches:
+        screen.line(Styled(kubectl_command(patch, connection), Style.COMMAND), indent=3)
 
 
 def _overview(screen: Screen, fixes: list[FixReport]) -> None:
