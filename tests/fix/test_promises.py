@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.karpenter.builders import machine, pool
+from tests.karpenter.builders import settings as karpenter_settings
 from tests.support.builders import cluster_of, group, hpa, node, usage, workload
 from tests.support.cures import SCRATCH
 from tests.support.random_clusters import random_cluster
@@ -69,3 +71,11 @@ def test_fixes_that_are_replayed_together_share_what_they_free(as_if_large):
     fixes = check(cluster_of(list(map(node, names)), apps, nodeGroups=[group(low=1)])).fixes
     assert [fix.exact for fix in fixes] == [False] * 3
     assert sum(fix.cores_freed for fix in fixes) == 4 * sum(fix.nodes_freed for fix in fixes) == 32
+
+
+def test_the_promise_holds_under_karpenter():
+    names = [f"n{i}" for i in range(4)]
+    web = workload("web", names, host_port=80)
+    objects = pool(), list(map(machine, names)), web, usage(web), hpa("web", low=4)
+    [fix] = check(cluster_of(*objects, **karpenter_settings())).fixes
+    assert (fix.codes, fix.nodes_freed) == (["hpa-at-minimum"], 2)
