@@ -48,7 +48,9 @@ def _waterfall(plan: FixPlan) -> Html | None:
         steps.append((count(rest, "smaller fix", "smaller fixes"), others, all(fix.exact for _, fix in fixes)))
     bars, level = [("Now", "busy", 0, now, f"{now:,}")], now
     for name, freed, exact in steps:
-        bars.append((name, "free" if freed > 0 else "pinned", level - freed, level, f"{'~' * (not exact)}{-freed:+,}"))
+        bars.append(
+            (name, "free" if freed > 0 else "pinned", level - freed, level, f"{'about ' * (not exact)}{-freed:+,}")
+        )
         level -= freed
     bars.append(("With the fixes", "busy", 0, after, f"{after:,}"))
     most = max(max(start, end, 1) for _, _, start, end, _ in bars)

@@ -31,9 +31,10 @@ def time_chart(lines: Sequence[Line], label: Callable[[float], str], time_at: Ca
     picture = tag(
         "svg.plot",
         (tag("line.grid", x1=0, x2="100%", y1=y, y2=y) for y in (0, "100%")),
-        (tag("text.end", label(value), x=-8, y=y, dy=4) for value, y in ((top, 0), (0, "100%")) if top or y),
         (_tick(share, time_at(share)) for share in _TICKS),
         plot,
+        tag("text", label(top), y=-5),
+        tag("text", "0", x=4, y="100%", dy=-4),
         tag("line.cursor", y1=0, y2="100%"),
         role="img",
         aria_label=f"{lines[0].name}, from {label(min(lines[0].values))} to {label(max(lines[0].values))}",
