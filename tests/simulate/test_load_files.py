@@ -19,6 +19,10 @@ SAME = {
     "a title, empty rows and a margin": "Load test,,\n,,\n,seconds,cpu,\n,0,1.5,\n,,,\n,60,2,\n",
     "the newest row first": "seconds,cpu\n60,2\n0,1.5\n",
     "units in the header": "time (min),cpu (millicores)\n0,1500\n1,2000\n",
+    "Kibana's dates": '@timestamp,cpu\n"Mar 2, 2026 @ 12:00:00.000",1.5\n"Mar 2, 2026 @ 12:01:00.000",2\n',
+    "a spreadsheet's month names": "Time,cpu\n28-Feb-26 23:59,1.5\n1-Mar-26 0:00,2\n",
+    "a long date": 't,cpu\n"Monday, March 2, 2026 11:59 AM",1.5\n"Monday, March 2, 2026 12:00 PM",2\n',
+    "columns of labels and notes": "Time,namespace,cpu,note\n0,shop,1.5,\n60,shop,2,sale began\n",
     "thousands beside decimals": 'seconds,cpu (m)\n0,"1,500.0"\n60,"2,000"\n',
 }
 
@@ -51,6 +55,8 @@ REFUSED = {
     "a row of totals": ("t,cpu\n0,1\nTotal,1\n", ":3: 'Total' is not a number of seconds"),
     "a repeated hour": ("t,cpu\n2026-10-25 02:00,1\n2026-10-25 02:00,2\n", ":3: an earlier row has the same time"),
     "day numbers": ("t,cpu\n46083.5,1\n46083.51,2\n", ":2: .*day number"),
+    "a row for each pod": ("t,pod,cpu\n0,a,1\n0,b,2\n", ":3: .*one total for each"),
+    "only text": ("t,pod\n0,a\n", ":1: the column 'pod' holds text"),
     "no header": ("0,1\n60,2\n", ":1: no header"),
     "one name twice": ("t,cpu,cpu\n0,1,2\n", ":1: two columns"),
     "an empty column": ("t,cpu\n0,\n", ":1: the column 'cpu' has no values"),

@@ -109,12 +109,6 @@ def test_a_node_that_is_still_starting_takes_the_pending_pod_and_no_other_is_add
     assert (report.steps[-1].nodes, report.steps[-1].pending_pods, logged(report, "scale-up")) == (2, 0, [])
 
 
-def test_karpenters_nodes_are_left_alone_and_the_result_says_so():
-    report = view(KEEP, BUSY, node("k1", labels={"karpenter.sh/nodepool": "default"})).simulate()
-    assert course(report) == [(0, 2)]
-    assert "Karpenter is not simulated: its 1 node stays" in report.notes[0].message
-
-
 def test_a_pod_that_the_scheduler_had_not_tried_ends_as_forecast():
     objects = workload("big", ["n1", None], cpu="3")
     objects[-1]["status"] = {"phase": "Pending"}

@@ -1,11 +1,14 @@
 """What holds for any cluster and load."""
 
 import random
+from itertools import product
 from unittest import mock
 
 import pytest
 
+from tests.karpenter.builders import machine, pool, settings
 from tests.support.builders import apart, budget, flatten, group, node, spread, workload
+from tests.support.scalers import keda_hpa, scaled_object
 from tests.support.simulation import csv_load, view, web
 from whyscale.simulate.clock import Loop
 from whyscale.simulate.unneeded import Planner
@@ -29,22 +32,42 @@ def scenario(seed, folder):
     return list(flatten(objects)), loads
 
 
-def simulated(objects, loads):
+def with_karpenter(seed, folder):
+    """Alone, or beside Cluster Autoscaler, and with a workload of KEDA's."""
+    chance, (objects, loads) = random.Random(seed), scenario(seed, folder)
+    shared, window = seed % 2, {"nodes": "0", "schedule": "*/20 * * * *", "duration": "7m"}
+    nodes = [found for found in objects if found["kind"] == "Node"][shared:]
+    objects = [found for found in objects if found not in nodes]
+    objects += [machine(found["metadata"]["name"], "medium") for found in nodes]
+    budgets = [{"nodes": chance.choice(["1", "100%"])}, *[window] * chance.randint(0, 1)]
+    objects.append(pool(consolidateAfter=chance.choice(["0s", "95s"]), budgets=budgets))
+    fallback = {"failureThreshold": 2, "replicas": 2}
+    objects += [
+        workload("k", ["n0"]),
+        keda_hpa("k", 10),
+        scaled_object("k", True, cooldownPeriod=100, fallback=fallback),
+    ]
+    rows = [(at, chance.choice([0, 3, 40, None if at else 9])) for at in range(0, 3000, 370)]
+    config = settings(clusterAutoscaler={"version": "1.34"}) if shared else settings(nodeGroups=None)
+    return list(flatten(objects)), [*loads, csv_load(folder, rows, "k", "s0-kafka")], config
+
+
+def simulated(objects, loads, config=None):
     with mock.patch("whyscale.simulate.study.first_that_helps", return_value=None):
-        return view(objects, nodeGroups=[group(low=1, high=8)]).simulate(loads, duration="1h")
+        return view(objects, **{"nodeGroups": [group(low=1, high=8)]} | (config or {})).simulate(loads, duration="1h")
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_sleeping_through_passes_changes_nothing(seed, tmp_path):
-    objects, loads = scenario(seed, tmp_path)
-    skipping, one_pass = simulated(objects, loads), Loop._pass
+@pytest.mark.parametrize(("make", "seed"), [*product([scenario], range(8)), *product([with_karpenter], range(4))])
+def test_sleeping_through_passes_changes_nothing(make, seed, tmp_path):
+    case = make(seed, tmp_path)
+    skipping, one_pass = simulated(*case), Loop._pass
 
     def every_pass(loop, tick):
         one_pass(loop, tick)
         loop.wake()
 
     with mock.patch.object(Loop, "_pass", every_pass), mock.patch.object(Planner, "is_current", return_value=False):
-        plodding = simulated(objects, loads)
+        plodding = simulated(*case)
     assert len(skipping.steps) > 2
     assert skipping.steps == plodding.steps
     assert skipping.log == plodding.log

@@ -10,6 +10,7 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.errors import ClusterError, UsageError
 from whyscale.explain.subjects import find_subject
 from whyscale.hpa import HpaVerdict, judge_hpas
+from whyscale.keda.hpas import owner_of
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU
 from whyscale.kube.times import rfc3339
@@ -87,7 +88,7 @@ def _seconds(flag: str, value: str | float, least: float, most: float) -> float:
 
 def _hpa_named(cluster: Cluster, hpas: Sequence[HpaVerdict], subject: str, namespace: str | None) -> Ref:
     ref = find_subject(cluster, subject, namespace)
-    if (hpa := next((hpa for hpa in hpas if ref in (hpa.ref, hpa.target)), None)) is None:
+    if (hpa := next((hpa for hpa in hpas if ref in (hpa.ref, hpa.target, owner_of(hpa.hpa))), None)) is None:
         raise UsageError(f"{subject} has no HPA to tune; write --tune hpa/NAME.")
     return hpa.ref
 

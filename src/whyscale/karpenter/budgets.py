@@ -3,12 +3,16 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from whyscale.kube.objects.karpenter import NodeBudget
 from whyscale.kube.times import duration_seconds
+
+if TYPE_CHECKING:
+    from croniter import croniter
 
 _DESCRIPTORS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
 _NAMES = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat"
@@ -50,21 +54,37 @@ def opens_at(budgets: Sequence[NodeBudget], reason: str, pool_size: int, now: fl
     return None
 
 
+def next_change(budgets: Sequence[NodeBudget], now: float) -> float:
+    """When a scheduled window next opens or closes."""
+    edges = [math.inf]
+    for budget in budgets:
+        with suppress(ValueError):
+            if (end := _window_end(budget, now)) < math.inf:
+                edges.append(end if end > now else _firings(budget, int(now)).get_next(float))
+    return min(edges)
+
+
 @lru_cache(maxsize=4096)
 def _window_end(budget: NodeBudget, now: float) -> float:
     """The end of the last window to have begun. Raises ValueError."""
     if budget.schedule is None and budget.duration is None:
         return math.inf
-    from croniter import CroniterBadDateError, croniter
+    from croniter import CroniterBadDateError
+
+    try:
+        began = _firings(budget, int(now) + 1).get_prev(float)
+    except CroniterBadDateError:
+        return math.inf  # For a date that never comes, upstream's cron gives the zero time, which reads as begun.
+    return float(began) + duration_seconds(budget.duration or "0")
+
+
+def _firings(budget: NodeBudget, around: int) -> "croniter":
+    from croniter import croniter
 
     schedule = (budget.schedule or "").strip().lower()
     if schedule not in _DESCRIPTORS and not _is_standard(schedule.split()):
         raise ValueError(schedule)
-    try:
-        began = croniter(schedule.replace("?", "*"), datetime.fromtimestamp(int(now) + 1, UTC)).get_prev(float)
-    except CroniterBadDateError:
-        return math.inf  # For a date that never comes, upstream's cron gives the zero time, which reads as begun.
-    return float(began) + duration_seconds(budget.duration or "0")
+    return croniter(schedule.replace("?", "*"), datetime.fromtimestamp(around, UTC))
 
 
 def _is_standard(fields: list[str]) -> bool:

@@ -34,6 +34,18 @@ def next_command(fleet: Fleet) -> Command | None:
     return None if command is None or over_limit(fleet, command) else command
 
 
+def recheck(fleet: Fleet, command: Command) -> Command | None:
+    """What is left of a consolidation a little later. Upstream: the validators."""
+    again = [candidate(fleet, at) for at in command.nodes if at in fleet.members]
+    ready = [found for found in again if may_consolidate(fleet, found)]
+    if command.method is Method.EMPTY:
+        return emptiness(fleet, ready)
+    if len(_within_budget(fleet, ready, command.method)) < len(command.nodes):
+        return None
+    still = _consolidate(fleet, ready, None)
+    return still if still and still.action == command.action and not over_limit(fleet, still) else None
+
+
 def candidates(fleet: Fleet) -> list[Candidate]:
     """All of Karpenter's nodes, the least disruptive first."""
     return sorted((candidate(fleet, at) for at in fleet.members), key=lambda found: (found.rank, found.node.name))

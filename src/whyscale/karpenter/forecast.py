@@ -33,7 +33,7 @@ from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.progress import Progress, silent
 
 _MOST_ROUNDS = 50
-_STARTING_SECONDS = 900
+STARTING_SECONDS = 900
 _NODES_RETRIED = 100
 """After the first round, only this many of the emptiest nodes are tried alone again. The others seldom change."""
 
@@ -169,7 +169,7 @@ def _still(fleet: Fleet, ready: list[Candidate]) -> list[Candidate]:
 def _finish_starting(fleet: Fleet) -> None:
     """One that has been starting for longer is taken to be stuck."""
     for at in sorted(fleet.uninitialized):
-        if fleet.now - (member := fleet.members[at]).created < _STARTING_SECONDS:
+        if fleet.now - (member := fleet.members[at]).created < STARTING_SECONDS:
             fleet.enrol(at, replace(member, initialized=True, ready=True, last_pod_event=fleet.now))
 
 

@@ -1,10 +1,11 @@
 """How Karpenter sorts pods: which move, which hold their node, and what moving one costs. Upstream: utils/pod."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from math import isfinite
 from typing import NamedTuple
 
-from whyscale.cluster.budgets import Budget
+from whyscale.cluster.budgets import Budget, Budgets
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
@@ -16,7 +17,7 @@ from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.kube.times import duration_seconds, unix
 from whyscale.kube.version import Version
 
-_DISRUPTED = Taint(DISRUPTED_TAINT, effect="NoSchedule")
+DISRUPTED = Taint(DISRUPTED_TAINT, effect="NoSchedule")
 
 
 class Traits(NamedTuple):
@@ -30,8 +31,17 @@ class Traits(NamedTuple):
 
 
 class PodRules:
-    def __init__(self, cluster: Cluster, version: Version, now: float) -> None:
-        self._cluster, self._version, self.now = cluster, version, now
+    def __init__(
+        self,
+        cluster: Cluster,
+        version: Version,
+        now: float,
+        budgets: Budgets | None = None,
+        started: Callable[[Pod], float | None] = lambda pod: unix(pod.source.status.start_time),
+    ) -> None:
+        """`budgets` and `started` are for a time at which the objects are out of date."""
+        self._budgets, self._version, self.now = budgets or cluster.budgets, version, now
+        self._started = started
         self._traits: dict[Shape, Traits] = {}
         self._ranks: dict[Pod, tuple[int, int, float, str, str]] = {}
 
@@ -52,7 +62,7 @@ class PodRules:
             return None
         if value == "true":
             return Blocker(Reason.DO_NOT_DISRUPT_POD, pod)
-        seconds, started = protected_seconds(value, self._version), unix(pod.source.status.start_time)
+        seconds, started = protected_seconds(value, self._version), self._started(pod)
         if seconds and (started is None or self.now - started < seconds):
             return Blocker(Reason.DO_NOT_DISRUPT_POD, pod, until=started and started + seconds)
         return None
@@ -80,8 +90,8 @@ class PodRules:
         shape = pod.shape
         owners = {(owner.api_version, owner.kind) for owner in pod.source.metadata.owner_references}
         daemon, mirror = ("apps/v1", "DaemonSet") in owners, ("v1", "Node") in owners
-        evicted = not (shape.terminating or mirror or shape.node_rules.tolerates(_DISRUPTED))
-        budgets = self._cluster.budgets.covering(shape) if evicted else ()
+        evicted = not (shape.terminating or mirror or shape.node_rules.tolerates(DISRUPTED))
+        budgets = self._budgets.covering(shape) if evicted else ()
         tight = len(budgets) > 1 or any(not budget.allowance.disruptions or _never_allows(budget) for budget in budgets)
         traits = self._traits[shape] = Traits(
             daemon=daemon,

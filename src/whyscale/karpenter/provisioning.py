@@ -149,28 +149,25 @@ def start(fleet: Fleet, machines: Sequence[tuple[Node, Launch]]) -> range:
     if not machines:
         return range(0)
     started = placement.reserve([node for node, _ in machines])
-    for at, (node, launch) in zip(started, machines, strict=True):
-        placement.open(at)
-        pool = fleet.pools[launch.pool]
-        labels, lifetime = of_labels(node.labels), seconds_or_never(pool.source.spec.template.spec.expire_after)
-        for pod in pool.daemons:
-            if any(conflict(labels, one, lambda _: False) is None for one in alternatives(pod.shape.node_rules)):
-                placement.add(replace(pod, key=f"{pod.key}-{node.name}", node=node.name), at)
+    for at, (_, launch) in zip(started, machines, strict=True):
+        bring_up(fleet, at, launch.pool)
         for pod in launch.pods:
             placement.add(pod, at)
-        now = fleet.now
-        fleet.enrol(
-            at,
-            Member(
-                pool=pool.name,
-                taints=node.taints,
-                capacity=node.capacity,
-                created=now,
-                lifetime=lifetime,
-                last_pod_event=now,
-            ),
-        )
     return started
+
+
+def bring_up(fleet: Fleet, at: int, pool_name: str) -> None:
+    """Opens a reserved position as an initialized node of the pool, with its DaemonSet pods."""
+    placement, node, pool, now = fleet.placement, fleet.node(at), fleet.pools[pool_name], fleet.now
+    placement.open(at)
+    labels, lifetime = of_labels(node.labels), seconds_or_never(pool.source.spec.template.spec.expire_after)
+    for pod in pool.daemons:
+        if any(conflict(labels, one, lambda _: False) is None for one in alternatives(pod.shape.node_rules)):
+            placement.add(replace(pod, key=f"{pod.key}-{node.name}", node=node.name), at)
+    member = Member(
+        pool=pool.name, taints=node.taints, capacity=node.capacity, created=now, lifetime=lifetime, last_pod_event=now
+    )
+    fleet.enrol(at, member)
 
 
 def _halt(fleet: Fleet) -> Decision | None:

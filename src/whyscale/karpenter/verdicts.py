@@ -68,7 +68,7 @@ def judge_node(fleet: Fleet, at: int, provisioning: Provisioning | None = None) 
     verdict = NodeVerdict(
         node=found.node, pool=found.member.pool, pods=found.pods, to_move=found.movable, price=found.price
     )
-    blockers = list(_rule_blockers(fleet, found))
+    blockers = list(rule_blockers(fleet, found))
     emptied_first = found.empty and not blockers and fleet.version in Karpenter.EMPTINESS_BEFORE_DRIFT
     if not emptied_first and found.pool and found.pool.static and may_drift(fleet, found):
         return replace(verdict, action="replace", method=Method.DRIFTED)
@@ -94,7 +94,7 @@ def _acting(verdict: NodeVerdict, command: Command) -> NodeVerdict:
     return replace(verdict, action=command.action, method=command.method, launches=command.launches)
 
 
-def _rule_blockers(fleet: Fleet, found: Candidate) -> Iterator[Blocker]:
+def rule_blockers(fleet: Fleet, found: Candidate) -> Iterator[Blocker]:
     yield from node_blockers(fleet, found)
     yield from pod_blockers(fleet, found)
     yield from pool_blockers(fleet, found)

@@ -14,9 +14,13 @@ class Turn(IntEnum):
     """Who goes first within one instant."""
 
     KUBELET = 0
-    WORKLOAD_SCALER = 1
-    SCHEDULER = 2
-    NODE_SCALER = 3
+    KEDA = 1
+    WORKLOAD_SCALER = 2
+    SCHEDULER = 3
+    NODE_SCALER = 4
+    PROVISIONER = 5
+    DISRUPTION = 6
+    RECHECK = 7
 
 
 class Clock:
@@ -29,6 +33,11 @@ class Clock:
 
     def at(self, time: float, turn: Turn, action: Callable[..., object], *arguments: Any) -> None:
         heapq.heappush(self._agenda, (time, turn, next(self._serial), action, arguments))
+
+    def in_order(self, turn: Turn, action: Callable[..., object]) -> Callable[..., None]:
+        """Books an action that keeps one place within its turn, however early or late each booking is made."""
+        place = next(self._serial)
+        return lambda time, *arguments: heapq.heappush(self._agenda, (time, turn, place, action, arguments))
 
     def after(self, delay: float, action: Callable[..., object], *arguments: Any) -> None:
         self.at(self.now + delay, Turn.KUBELET, action, *arguments)
@@ -53,6 +62,7 @@ class Loop:
     def __init__(self, clock: Clock, period: float, turn: Turn, run: Callable[[], None]) -> None:
         self.period = max(period, 1)
         self._clock, self._turn, self._run = clock, turn, run
+        self._book = clock.in_order(turn, self._pass)
         self._next = math.inf
 
     def wake(self, time: float = 0) -> None:
@@ -65,7 +75,7 @@ class Loop:
             tick += 1
         if tick < self._next:
             self._next = tick
-            clock.at(tick * self.period, self._turn, self._pass, tick)
+            self._book(tick * self.period, tick)
 
     def _pass(self, tick: int) -> None:
         if tick == self._next:

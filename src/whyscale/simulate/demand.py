@@ -3,6 +3,7 @@
 CPU and every other per-pod metric divide evenly among the ready pods. Memory is mostly a fixed cost of each pod.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -12,6 +13,7 @@ from whyscale.hpa.controller import Controller
 from whyscale.hpa.pods import requests_of
 from whyscale.hpa.verdict import HpaVerdict, MetricSpec, MetricVerdict
 from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.scalers import Fallback
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.simulate.replicas import model_of
 from whyscale.simulate.series import Series
@@ -40,6 +42,11 @@ class Demand(NamedTuple):
     """What each ready pod adds."""
     eases_with_replicas: int = 0
     """For a Value target with no load given: the replicas that today's value goes with."""
+    fallback: tuple[Fallback, Series[bool]] | None = None
+    """KEDA's, and when it stands in for the value."""
+
+    def next_change(self, now: float) -> float:
+        return min(self.totals.next_change(now), self.fallback[1].next_change(now) if self.fallback else math.inf)
 
 
 def key_of(metric: MetricSpec) -> str:

@@ -1,5 +1,6 @@
 """What goes wrong only over time."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -12,13 +13,14 @@ from whyscale.cluster_autoscaler.blockers import Blocker
 from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.cluster_autoscaler.timers import Cooldown
 from whyscale.explain.findings.silencing import silences
-from whyscale.explain.subjects import POOL
+from whyscale.karpenter.candidates import Method
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.scheduler.node_table import positions
 from whyscale.scheduler.scoring.node_resources import allocatable
-from whyscale.simulate.record import DrainBegan, Hold, NodesOrdered, Record, Rescaled, Sync, Waiting
+from whyscale.simulate.record import EXPIRED, Disrupted, DrainBegan, Hold, NodesOrdered, Record, Rescaled, Sync, Waiting
 from whyscale.simulate.run import Run
+from whyscale.simulate.series import Series
 from whyscale.simulate.shapes import HOUR, MINUTE
 
 _SOON = HOUR
@@ -94,21 +96,23 @@ def node_flapping(record: Record) -> Iterator[NodeFlapping]:
             rescaled[entry.workload] = entry.sync
         elif isinstance(entry, DrainBegan):
             removed[entry.group] = entry.seconds
+        elif isinstance(entry, Disrupted) and entry.cause not in (EXPIRED, Method.DRIFTED):
+            removed |= dict.fromkeys(entry.pools, entry.seconds)
         elif isinstance(entry, NodesOrdered) and entry.first and entry.group in removed:
             gap = entry.seconds - removed.pop(entry.group)
             if gap <= _SOON:
                 sync = rescaled.get(entry.first.pod.workload) if entry.first.replica else None
                 flaps[entry.group].append((entry, gap, entry.first, sync))
-    for group, found in sorted(flaps.items()):
+    for found in (flaps[group] for group in sorted(flaps)):
         times = [order.seconds for order, *_ in found]
         if len(found) < 2 or (period := _period(times)) > 3 * _SOON:
             continue
         tips = Counter((first.pod.workload, first.replica) for _, _, first, _ in found)
         order, _, first, sync = max(found, key=lambda flap: tips[flap[2].pod.workload, flap[2].replica])
-        low = record.nodes.at(order.seconds)
+        low, peak = record.nodes.at(order.seconds), _peak(record.nodes, order.seconds, period)
         yield NodeFlapping(
-            subjects=(Ref(POOL, "", group), first.pod.workload),
-            cycle=Cycle(low, low + len(order.nodes), len(found), period),
+            subjects=(order.pool, first.pod.workload),
+            cycle=Cycle(low, max(low + len(order.nodes), peak), len(found), period),
             back_after=median(flap[1] for flap in found),
             tipped_by=first,
             rescale=sync,
@@ -130,13 +134,19 @@ def replica_flapping(record: Record) -> Iterator[ReplicaFlapping]:
             continue
         lows = Counter(up.sync.replicas for _, up in flaps)
         down, up = max(flaps, key=lambda flap: lows[flap[1].sync.replicas])
+        peak = _peak(record.workloads[workload].replicas, up.seconds, period)
         yield ReplicaFlapping(
             subjects=(workload, up.sync.hpa),
-            cycle=Cycle(up.sync.replicas, max(down.sync.replicas, up.sync.decision.desired), len(flaps), period),
+            cycle=Cycle(up.sync.replicas, max(down.sync.replicas, peak), len(flaps), period),
             back_after=median(up.seconds - down.seconds for down, up in flaps),
             up=up.sync,
             down=down.sync,
         )
+
+
+def _peak(counts: Series[int], start: float, period: float) -> int:
+    """Of one cycle, which may climb in several steps."""
+    return max(counts.values[bisect_right(counts.seconds, start) - 1 : bisect_right(counts.seconds, start + period)])
 
 
 def _rises(entry: Rescaled) -> bool:
@@ -154,9 +164,10 @@ def starved(run: Run) -> Iterator[ScaleDownStarved]:
     if longest is None or longest.until - longest.seconds < _STARVED:
         return
     orders = [e for e in log if isinstance(e, NodesOrdered) and longest.seconds <= e.seconds <= longest.until]
+    orders = [order for order in orders if not order.types]
     if orders:
         yield ScaleDownStarved(
-            subjects=tuple(sorted({Ref(POOL, "", order.group) for order in orders})),
+            subjects=tuple(sorted({order.pool for order in orders})),
             hold=longest,
             scale_ups=len(orders),
             delay=run.scenario.cluster.settings.autoscaler.flags.scale_down_delay_after_add,

@@ -11,6 +11,7 @@ from whyscale.hpa.plan import Plan
 from whyscale.hpa.pods import requests_of
 from whyscale.hpa.reconcile import Decision, reconcile
 from whyscale.hpa.verdict import Failure, Fault, HpaVerdict, Like, Load, MetricSpec, Proposal, Why
+from whyscale.keda.decision import fallback_replicas
 from whyscale.kube.quantity import CPU, milli
 from whyscale.simulate.clock import Loop, Turn
 from whyscale.simulate.demand import Demand, key_of
@@ -30,6 +31,14 @@ class Gauge:
         self.of_cpu = metric.of_resource and metric.name == CPU
         self._requests = requests_of(plan.controller, metric, pods) if metric.target_type == "Utilization" else {}
         self._limit = _cpu_limit(pods[0].shape, metric) if self.of_cpu else None
+
+    def stand_in(self, now: float, current: int, ready: Mapping[Shape, int]) -> Load | None:
+        """The value that KEDA serves for a failing trigger, so that the HPA asks for the fallback's count."""
+        fallback = self.demand.fallback if self.demand else None
+        if not (fallback and fallback[1].at(now)) or (replicas := fallback_replicas(fallback[0], current)) is None:
+            return None
+        total, serving = self.metric.target * replicas, sum(ready.values())
+        return Load(total // (serving or 1) if self.metric.target_type == "Value" else total, serving)
 
     def read(
         self, now: float, ready: Mapping[Shape, int], unready: Mapping[Shape, int], unmeasured: Sequence[Shape]
@@ -91,7 +100,7 @@ class HpaScaler:
         if decision.desired != current or decision.why is Why.RATE_LIMIT or unmeasured:
             self._loop.wake()
         else:
-            changes = [gauge.demand.totals.next_change(now) for gauge in self._gauges if gauge.demand]
+            changes = [gauge.demand.next_change(now) for gauge in self._gauges if gauge.demand]
             self._loop.wake(min([self._memory.next_expiry(plan) if decision.limited else math.inf, *changes]))
 
     def _outcomes(self, scale: Scale, unmeasured: list[Shape]) -> list[Proposal | Failure]:
@@ -102,7 +111,8 @@ class HpaScaler:
                 ready[pod.shape] = ready.get(pod.shape, 0) + 1
         outcomes: list[Proposal | Failure] = []
         for gauge in self._gauges:
-            load = gauge.read(self._world.clock.now, ready, self._replicas.unready, unmeasured)
+            now = self._world.clock.now
+            load = gauge.stand_in(now, scale.spec, ready) or gauge.read(now, ready, self._replicas.unready, unmeasured)
             outcomes.append(load if isinstance(load, Failure) else propose(self._plan, gauge.metric, load, scale))
         return outcomes
 

@@ -7,7 +7,7 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.prices import hourly_price
 from whyscale.kube.objects.meta import Ref
 from whyscale.simulate.demand import Demand, request_of
-from whyscale.simulate.record import NodeRemoved, NodesOrdered, Rescaled
+from whyscale.simulate.record import KedaScaled, NodeRemoved, NodesOrdered, Rescaled
 from whyscale.simulate.replicas import model_of
 from whyscale.simulate.run import Run
 from whyscale.simulate.series import Series, area
@@ -46,7 +46,7 @@ def measure(run: Run) -> Measures:
     record, end, cluster = run.record, run.scenario.duration, run.scenario.cluster
     rescales = dict.fromkeys(record.workloads, 0)
     for entry in record.log:
-        if isinstance(entry, Rescaled):
+        if isinstance(entry, Rescaled | KedaScaled):
             rescales[entry.workload] += 1
     workloads = {
         ref: WorkloadMeasures(area(counts.replicas, end) / HOUR, rescales[ref], _short(run, ref, counts.ready))

@@ -11,14 +11,21 @@ from whyscale.cluster_autoscaler.scale_up import GroupFit
 from whyscale.cluster_autoscaler.timers import Cooldown
 from whyscale.cluster_autoscaler.triage import Outcome
 from whyscale.cluster_autoscaler.utilization import Utilization
+from whyscale.explain.findings.karpenter_pools import pool_ref
+from whyscale.explain.subjects import POOL
 from whyscale.hpa.plan import Plan
 from whyscale.hpa.reconcile import Decision
 from whyscale.hpa.verdict import Failure, Proposal
+from whyscale.karpenter import blockers as karpenter
+from whyscale.karpenter import provisioning
+from whyscale.keda.decision import Step
 from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.scalers import ScaledObject
 from whyscale.scheduler.refusal import Refusal
 from whyscale.simulate.series import Series
 
 LONG_HOLD = 600
+EXPIRED = "Expired"
 
 
 class Sync(NamedTuple):
@@ -38,6 +45,21 @@ class Rescaled(NamedTuple):
     sync: Sync
 
 
+class Poll(NamedTuple):
+    """One look of KEDA's at a ScaledObject."""
+
+    scaled: ScaledObject
+    replicas: int
+    step: Step
+    falling_back: bool
+
+
+class KedaScaled(NamedTuple):
+    seconds: float
+    workload: Ref
+    poll: Poll
+
+
 class Waiting(NamedTuple):
     """A pod that no node has room for."""
 
@@ -55,8 +77,15 @@ class NodesOrdered(NamedTuple):
     nodes: tuple[str, ...]
     pods: int
     first: Waiting | None
-    """None when the group only grows to its minimum."""
+    """None when the group only grows to its minimum, or the nodes replace others."""
     equally_likely: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    """Of each node that Karpenter launches, for which `group` is a NodePool."""
+    price: float | None = None
+
+    @property
+    def pool(self) -> Ref:
+        return pool_ref(self.group) if self.types else Ref(POOL, "", self.group)
 
 
 class NodeReady(NamedTuple):
@@ -72,6 +101,19 @@ class DrainBegan(NamedTuple):
     utilization: Utilization | None
     unneeded_for: float | None
     """None for a deletion that was under way at the start."""
+
+
+class Disrupted(NamedTuple):
+    """Karpenter begins to remove nodes."""
+
+    seconds: float
+    cause: str | None
+    """A method, or `EXPIRED`. None for a deletion that was under way at the start."""
+    nodes: tuple[str, ...]
+    pools: tuple[str, ...]
+    pods: int
+    price: float | None
+    replaced: bool
 
 
 class NodeRemoved(NamedTuple):
@@ -102,16 +144,37 @@ class Unhelped(NamedTuple):
     fits: dict[str, GroupFit]
 
 
+class Unprovisioned(NamedTuple):
+    """Why Karpenter launches no node for a pending pod."""
+
+    waiting: Waiting
+    decision: provisioning.Decision
+
+
+HoldReason: TypeAlias = Sync | Poll | Blocker | karpenter.Blocker | Cooldown | Unhelped | Unprovisioned
+
+
 class Hold(NamedTuple):
     seconds: float
     until: float
     subject: Ref
-    reason: Sync | Blocker | Cooldown | Unhelped
+    reason: HoldReason
     """As it was early in the hold."""
     ongoing: bool = False
 
 
-Entry: TypeAlias = Rescaled | NodesOrdered | NodeReady | DrainBegan | NodeRemoved | DrainFailed | Preempted | Hold
+Entry: TypeAlias = (
+    Rescaled
+    | KedaScaled
+    | NodesOrdered
+    | NodeReady
+    | DrainBegan
+    | Disrupted
+    | NodeRemoved
+    | DrainFailed
+    | Preempted
+    | Hold
+)
 
 
 class Holds:
@@ -121,30 +184,32 @@ class Holds:
         self._log = log
         self.last_blockers: dict[str, Blocker] = {}
         """What holds each node that ends under the threshold."""
-        self._open: dict[Ref, tuple[float, object, Sync | Blocker | Cooldown | Unhelped]] = {}
+        self.last_karpenter_blockers: dict[str, karpenter.Blocker] = {}
+        self._open: dict[tuple[Ref, object], tuple[float, object, HoldReason]] = {}
 
-    def continues(self, subject: Ref, kind: object) -> bool:
-        return subject in self._open and self._open[subject][1] == kind
+    def continues(self, subject: Ref, kind: object, by: object = None) -> bool:
+        """`by` keeps apart the holds that two controllers have on one subject."""
+        return (found := self._open.get((subject, by))) is not None and found[1] == kind
 
-    def begin(self, now: float, subject: Ref, kind: object, reason: Sync | Blocker | Cooldown | Unhelped) -> None:
+    def begin(self, now: float, subject: Ref, kind: object, reason: HoldReason, by: object = None) -> None:
         """Does nothing while the subject already waits for a reason of this kind."""
-        if not self.continues(subject, kind):
-            self.end(now, subject)
-            self._open[subject] = now, kind, reason
+        if not self.continues(subject, kind, by):
+            self.end(now, subject, by)
+            self._open[subject, by] = now, kind, reason
 
     def revise(self, subject: Ref, reason: Blocker) -> None:
-        self._open[subject] = *self._open[subject][:2], reason
+        self._open[subject, None] = *self._open[subject, None][:2], reason
 
-    def end(self, now: float, subject: Ref, *, ongoing: bool = False) -> None:
-        if (found := self._open.pop(subject, None)) and now - found[0] >= LONG_HOLD:
+    def end(self, now: float, subject: Ref, by: object = None, *, ongoing: bool = False) -> None:
+        if (found := self._open.pop((subject, by), None)) and now - found[0] >= LONG_HOLD:
             self._log.append(Hold(found[0], now, subject, found[2], ongoing))
 
     def end_all(self, now: float) -> None:
         self.last_blockers = {
-            ref.name: found for ref, (_, _, found) in self._open.items() if isinstance(found, Blocker)
+            ref.name: found for (ref, _), (_, _, found) in self._open.items() if isinstance(found, Blocker)
         }
-        for subject in list(self._open):
-            self.end(now, subject, ongoing=True)
+        for subject, by in list(self._open):
+            self.end(now, subject, by, ongoing=True)
 
 
 class Lifetime(msgspec.Struct):
@@ -179,4 +244,8 @@ class Record:
         self.evictions = 0
         self.instants = 0
         """In which something was done."""
+        self.disruption_period: float | None = None
+        """Between the passes of Karpenter, if it ran."""
+        self.nodes_tried = 0
+        """Summed over those passes."""
         self.unscaled: list[Unscaled] = []

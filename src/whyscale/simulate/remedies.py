@@ -8,12 +8,14 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.versions import ClusterAutoscaler
 from whyscale.cluster_autoscaler.reasons import PodReason
 from whyscale.kube.names import SAFE_TO_EVICT, SAFE_TO_EVICT_LOCAL_VOLUMES
-from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.autoscaling import Hpa
+from whyscale.kube.objects.karpenter import NodePool, seconds_or_never
 from whyscale.kube.objects.workloads import Workload
 from whyscale.kube.quantity import CPU, MEMORY, resources
 from whyscale.paper import Changes, Patch, apply
 from whyscale.progress import Progress
 from whyscale.simulate.findings import FragmentedAfterPeak, NodeFlapping, ReplicaFlapping, Trouble, find
+from whyscale.simulate.patches import behavior_patch
 from whyscale.simulate.record import Sync
 from whyscale.simulate.run import Run, run
 
@@ -28,7 +30,7 @@ _MOST_WORK = 300_000
 
 class Remedy(NamedTuple):
     finding: Trouble
-    kind: Literal["request", "window", "evict"]
+    kind: Literal["request", "window", "evict", "patience"]
     patch: Patch
     name: str = ""
     """The resource, or the annotation."""
@@ -55,9 +57,10 @@ def _helps(finding: Trouble, first: Run, second: Run) -> bool:
 def _remedies(cluster: Cluster, finding: Trouble) -> list[Remedy | None]:
     match finding:
         case NodeFlapping():
-            return [_smaller_request(cluster, finding), _longer_window(finding, finding.rescale, finding.cycle.period)]
+            window = _longer_window(cluster, finding, finding.rescale, finding.cycle.period)
+            return [_smaller_request(cluster, finding), _later_consolidation(cluster, finding), window]
         case ReplicaFlapping():
-            return [_longer_window(finding, finding.up, finding.cycle.period)]
+            return [_longer_window(cluster, finding, finding.up, finding.cycle.period)]
         case FragmentedAfterPeak():
             return [_evictable(cluster, finding)]
     return []
@@ -82,12 +85,24 @@ def _smaller_request(cluster: Cluster, finding: NodeFlapping) -> Remedy | None:
     )
 
 
-def _longer_window(finding: Trouble, sync: Sync | None, period: float) -> Remedy | None:
+def _later_consolidation(cluster: Cluster, finding: NodeFlapping) -> Remedy | None:
+    """Long enough to keep a node from one peak until the next."""
+    pool, minutes = cluster.inventory.get(finding.subjects[0]), -(-int(finding.cycle.period) // 60)
+    if not isinstance(pool, NodePool) or (before := seconds_or_never(pool.spec.disruption.consolidate_after)) is None:
+        return None
+    body = {"spec": {"disruption": {"consolidateAfter": f"{minutes}m"}}}
+    patch = Patch(
+        api_version=pool.api_version, kind=pool.kind, namespace="", name=pool.ref.name, type="merge", patch=body
+    )
+    return Remedy(finding, "patience", patch, "", before, minutes * 60) if minutes * 60 > before else None
+
+
+def _longer_window(cluster: Cluster, finding: Trouble, sync: Sync | None, period: float) -> Remedy | None:
     """Long enough to remember one peak until the next."""
     window = min(-(-int(period) // 60) * 60, _LONGEST_WINDOW)
-    if sync is None or window <= sync.plan.windows.down:
+    if sync is None or window <= sync.plan.windows.down or not isinstance(hpa := cluster.inventory.get(sync.hpa), Hpa):
         return None
-    patch = hpa_patch(sync.hpa, {"behavior": {"scaleDown": {"stabilizationWindowSeconds": window}}})
+    patch = behavior_patch(hpa, {"scaleDown": {"stabilizationWindowSeconds": window}})
     return Remedy(finding, "window", patch, "", sync.plan.windows.down, window)
 
 
@@ -112,11 +127,4 @@ def _of_template(workload: Workload, change: dict[str, Any]) -> Patch:
     body = {"spec": {"template": change}}
     return Patch(
         api_version=workload.api_version, kind=kind, namespace=namespace, name=name, type="strategic", patch=body
-    )
-
-
-def hpa_patch(hpa: Ref, spec: dict[str, Any]) -> Patch:
-    kind, namespace, name = hpa
-    return Patch(
-        api_version="autoscaling/v2", kind=kind, namespace=namespace, name=name, type="merge", patch={"spec": spec}
     )

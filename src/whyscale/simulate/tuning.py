@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from whyscale.hpa.controller import Controller
 from whyscale.hpa.plan import plan_of
 from whyscale.hpa.verdict import HpaVerdict, MetricSpec
+from whyscale.keda.hpas import owner_of
 from whyscale.kube.objects.autoscaling import HpaSpec
 from whyscale.paper import Patch
 from whyscale.paper.merging import merged
@@ -21,7 +22,7 @@ from whyscale.progress import Progress
 from whyscale.simulate.demand import key_of
 from whyscale.simulate.findings import replica_flapping
 from whyscale.simulate.measures import measure
-from whyscale.simulate.remedies import hpa_patch
+from whyscale.simulate.patches import behavior_patch, hpa_patch, trigger_patch
 from whyscale.simulate.run import Run, Scenario, can_act, run
 
 _PERCENTAGES = (30, 40, 50, 55, 60, 65, 70, 75, 80, 85, 90)
@@ -63,7 +64,8 @@ class Tuning(NamedTuple):
     frontier: list[Trial]
     """Cheapest first. Each is under-provisioned for less time than any that is cheaper."""
     best: Trial | None
-    patch: Patch | None
+    patches: list[Patch]
+    target_tunable: bool
     run: Run | None
     """Of the whole cluster with the best setting."""
     rejected: int
@@ -93,7 +95,8 @@ class Tuner:
             today=today,
             frontier=_frontier(trial for trial in self._trials.values() if today.flaps or not trial.flaps),
             best=best,
-            patch=hpa_patch(self._hpa.ref, self._change(best.setting)) if best else None,
+            patches=self._patches(best.setting) if best else [],
+            target_tunable=len(self._targets()) > 1,
             run=confirmed,
             rejected=rejected,
         )
@@ -101,7 +104,18 @@ class Tuner:
     def _targets(self) -> list[int | None]:
         today, utilization = self._metric.target, self._metric.target_type == "Utilization"
         targets = _PERCENTAGES if utilization else (int(float(f"{today * factor:.3g}")) for factor in _FACTORS)
-        return [None, *sorted(set(targets) - {0, today})]
+        others = sorted(set(targets) - {0, today})
+        return [None, *(target for target in others if not owner_of(self._hpa.hpa) or self._trigger_patch(target))]
+
+    def _trigger_patch(self, target: int) -> Patch | None:
+        return trigger_patch(self._scenario.cluster, self._hpa.hpa, self._metric, target)
+
+    def _patches(self, setting: Setting) -> list[Patch]:
+        hpa, change = self._hpa.hpa, self._change(setting)
+        if not owner_of(hpa):
+            return [hpa_patch(hpa.ref, change)]
+        target = self._trigger_patch(setting.target) if setting.target else None
+        return [*filter(None, [target, behavior_patch(hpa, change["behavior"]) if "behavior" in change else None])]
 
     def _windows(self) -> list[int | None]:
         return [None, *(window for window in _WINDOWS if window != self._plan.windows.down)]

@@ -101,7 +101,8 @@ class Planner:
                 if not underutilized(found):
                     self._thin[at] = found
                     continue
-            self._world.record.holds.end(self._world.clock.now, self._ref(at))
+            if KARPENTER_POOL not in fleet.node(at).labels:
+                self._world.record.holds.end(self._world.clock.now, self._ref(at))
         self._stale.clear()
 
     def _catch_up(self, now: float) -> None:

@@ -48,13 +48,15 @@ class World:
         self.epoch = cluster.settings.now
         self.budgets = LiveBudgets(cluster.budgets if placement else ())
         self.pending: dict[Pod, None] = {}
-        self.draining: set[int] = set()
+        self.closed: set[int] = set()
+        """Nodes that are starting or draining, and take no pod whatever it tolerates."""
         self.on_change: list[Callable[[int | None], None]] = []
         """Told of the node whose pods changed, or of None for a change to pending pods or budgets."""
         self._workloads: dict[Ref, Replicas] = {}
         self._changed: dict[Replicas, None] = {}
         self._nodes: dict[int, Lifetime] = {}
         self._node_count = len(cluster.nodes)
+        self._counted_early: set[int] = set()
         self._scheduling = False
         self._preemption = Preemption(placement) if placement else None
         if placement:
@@ -109,6 +111,10 @@ class World:
     def phase(self, pod: Pod) -> str:
         return self.replicas_of(pod.workload).pods[pod].phase
 
+    def started(self, pod: Pod) -> float | None:
+        life = self._workloads[pod.workload].pods.get(pod) if pod.workload in self._workloads else None
+        return life.started if life else unix(pod.source.status.start_time)
+
     def evict(self, pod: Pod) -> None:
         """Its controller, if it has one, makes another at once."""
         replicas = self.replicas_of(pod.workload)
@@ -129,13 +135,19 @@ class World:
         self.record.lifetimes.append(self._nodes[at])
 
     def node_arrived(self, at: int) -> None:
-        self._node_count += 1
+        self._node_count += at not in self._counted_early
+        self._counted_early.discard(at)
         self.room_changed(at)
+
+    def node_moved(self, at: int, to: int) -> None:
+        """A node that is there but has yet to arrive takes another position."""
+        self._nodes[to] = self._nodes.pop(at)
+        self._counted_early.add(to)
 
     def node_left(self, at: int) -> None:
         self._node_count -= 1
         self._nodes.pop(at).end = self.clock.now
-        self.draining.discard(at)
+        self.closed.discard(at)
         self.room_changed(at)
 
     def room_changed(self, at: int | None) -> None:
@@ -219,7 +231,7 @@ class World:
 
     def _open_nodes(self) -> Mask | None:
         assert self.placement is not None
-        return self.placement.present & ~self.placement.table.only(self.draining) if self.draining else None
+        return self.placement.present & ~self.placement.table.only(self.closed) if self.closed else None
 
     def _schedule(self) -> None:
         """By priority, then by age. Goes round again while one pod's arrival might admit another."""

@@ -33,7 +33,15 @@ STORIES = {
         ),
         Story("hpa-tolerance", "Memory is at 71% and the target is 70%. Why is there no second pod?", "hpa/api"),
         Story("hpa-dead-band", "CPU is at 101% of its target and nothing scales. Is the HPA broken?", "hpa/web"),
-        Story("keda", "cooldownPeriod is 30 minutes, yet KEDA's replicas fall after five. Why?"),
-        Story("karpenter", "Karpenter says only that it can't replace these nodes with a cheaper one. Why not?"),
+        Story(
+            "keda",
+            "cooldownPeriod is 30 minutes, yet KEDA's replicas fall after five. Why?",
+            load="deploy/api=spike:to=3,at=15m,for=10m",
+        ),
+        Story(
+            "karpenter",
+            "Karpenter says only that it can't replace these nodes with a cheaper one. Why not?",
+            load="deploy/checkout=wave:low=1,high=11,period=1h",
+        ),
     )
 }

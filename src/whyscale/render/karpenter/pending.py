@@ -27,7 +27,7 @@ def with_karpenter(analysis: Analysis, pod: Pod, report: PendingPodReport) -> Pe
     if decision.launch and decision.outcome is Outcome.NEW_NODE:
         groups[decision.launch.pool], details[decision.launch.pool] = "Fits", "a new node would take it"
     report = replace(report, groups=report.groups | groups, group_details=report.group_details | details)
-    launches, summary = decision.outcome is Outcome.NEW_NODE, _summary(pod, decision)
+    launches, summary = decision.outcome is Outcome.NEW_NODE, decision_text(pod, decision)
     if launches and (labels := analysis.karpenter.undescribed_labels):
         report = replace(report, caveats=[*report.caveats, undescribed_caveat(labels)])
     if report.triggers_scale_up:
@@ -45,7 +45,7 @@ def with_karpenter(analysis: Analysis, pod: Pod, report: PendingPodReport) -> Pe
     )
 
 
-def _summary(pod: Pod, decision: Decision) -> str:
+def decision_text(pod: Pod, decision: Decision) -> str:
     launch, detail = decision.launch, decision.detail
     match decision.outcome:
         case Outcome.NEW_NODE if launch and launch.price is not None:

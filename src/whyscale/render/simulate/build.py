@@ -6,6 +6,8 @@ from msgspec.structs import asdict, replace
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.explain.gaps import gaps
+from whyscale.explain.karpenter import has_cluster_autoscaler
+from whyscale.keda.hpas import owner_of
 from whyscale.paper import Patch
 from whyscale.render.explain.answer import autoscaler_name
 from whyscale.render.explain.assumptions import assumptions, setting_reports
@@ -65,7 +67,8 @@ def simulation(study: Study, load: str, namespace: str | None) -> doc.Simulation
 def _assumptions(cluster: Cluster, *, nodes: bool, hpas: bool) -> Iterator[Assumption]:
     reports = setting_reports(cluster.settings)
     yield from assumptions(cluster, reports, nodes=nodes, hpas=hpas)
-    for name in _TIMERS * (nodes and bool(cluster.settings.autoscaler.groups)) + _HPA_TIMERS * hpas:
+    timed = nodes and bool(cluster.settings.autoscaler.groups) and has_cluster_autoscaler(cluster.settings)
+    for name in _TIMERS * timed + _HPA_TIMERS * hpas:
         if cluster.settings.provenance[name].assumed:
             value, source = reports[name].value, reports[name].source
             yield Assumption(setting=name, value=value, source=source, message=f"{name} {value} (the default)")
@@ -77,8 +80,8 @@ def _comparison(study: Study, namespace: str | None) -> doc.Comparison | None:
     patches: Sequence[Patch]
     if study.remedy:
         origin, (description, risk), patches = "remedy", remedy_words(study.remedy), [study.remedy.patch]
-    elif study.tuning and study.tuning.patch:
-        origin, description, patches = "tuning", f"Tune HPA {study.tuning.hpa.ref.key}", [study.tuning.patch]
+    elif study.tuning and study.tuning.patches:
+        origin, description, patches = "tuning", f"Tune HPA {study.tuning.hpa.ref.key}", study.tuning.patches
         risk = "it is fitted to this load; a steeper rise will find less headroom"
     else:
         origin, description, risk, patches = "changes", "The changes that were given", None, study.changes.patches
@@ -95,19 +98,21 @@ def _answer(first: doc.RunReport, comparison: doc.Comparison | None, seconds: fl
 
 
 def _course(report: doc.RunReport) -> str:
-    if report.results.node_hours is None:
-        noun, counts = "replica", [sum(step.replicas.values()) for step in report.steps]
-    else:
-        noun, counts = "node", [step.nodes for step in report.steps]
-    start, end, low, high = counts[0], counts[-1], min(counts), max(counts)
-    if low == high:
-        course = f"the count stays at {count(start, noun)}"
-    elif sorted(counts) in (counts, counts[::-1]):
-        course = f"{count(start, noun)} {'becomes' if start == 1 else 'become'} {end:,}"
-    else:
-        course = f"{noun}s start at {start:,}, range from {low:,} to {high:,} and end at {end:,}"
+    replicas, nodes = [sum(step.replicas.values()) for step in report.steps], [step.nodes for step in report.steps]
+    course = _counts("replica", replicas) if report.results.node_hours is None else _counts("node", nodes)
+    if report.results.node_hours is not None and len(set(nodes)) == 1 < len(set(replicas)):
+        course += f" while {_counts('replica', replicas)}"
     pending = report.steps[-1].pending_pods
     return course + (f", with {count(pending, 'pod')} pending at the end" if pending else "")
+
+
+def _counts(noun: str, counts: list[int]) -> str:
+    start, end, low, high = counts[0], counts[-1], min(counts), max(counts)
+    if low == high:
+        return f"the count stays at {count(start, noun)}"
+    if sorted(counts) in (counts, counts[::-1]):
+        return f"{count(start, noun)} {'becomes' if start == 1 else 'become'} {end:,}"
+    return f"{noun}s start at {start:,}, range from {low:,} to {high:,} and end at {end:,}"
 
 
 def _tuning(tuning: Tuning) -> doc.TuningReport:
@@ -132,7 +137,7 @@ def _tuning(tuning: Tuning) -> doc.TuningReport:
         today=reported(tuning.today),
         frontier=list(map(reported, tuning.frontier)),
         best=reported(tuning.best) if tuning.best else None,
-        patch=tuning.patch,
+        patch=tuning.patches[0] if len(tuning.patches) == 1 else None,
     )
 
 
@@ -146,6 +151,10 @@ def _tuning_message(tuning: Tuning) -> str:
         message += f" {tuning.rejected} that looked cheaper cost more nodes or served worse on the whole cluster."
     if not tuning.tolerance_tunable:
         message += " Tolerance was not searched, because this cluster ignores that field."
-    if (owner := tuning.hpa.hpa.metadata.controller) and tuning.best:
+    if not tuning.target_tunable:
+        message += " The target was not searched, because the input does not show where its trigger states it."
+    if (scaled := owner_of(tuning.hpa.hpa)) and tuning.best:
+        message += f" KEDA rewrites this HPA, so the change goes to ScaledObject {scaled.name}."
+    elif (owner := tuning.hpa.hpa.metadata.controller) and tuning.best:
         message += f" {owner.kind} {owner.name} rewrites this HPA, so make the change there."
     return message

@@ -99,7 +99,11 @@ def remedy_words(remedy: Remedy) -> tuple[str, str]:
             advice = f"Lower the {resource_name(remedy.name)} request of {name} from {before} to {after}"
             return advice, "less headroom; it rests on one sample of usage, which misses peaks"
         case "window":
-            advice = f"Lengthen the scale-down window of HPA {name} to {duration(remedy.after)}"
+            kind = "ScaledObject" if remedy.patch.kind == "ScaledObject" else "HPA"
+            advice = f"Lengthen the scale-down window of {kind} {name} to {duration(remedy.after)}"
             return advice, "replicas, and their nodes, stay that long after a real drop"
+        case "patience":
+            advice = f"Raise consolidateAfter of NodePool {name} to {duration(remedy.after)}"
+            return advice, "nodes stay that long after a real drop, and one whose pods keep changing stays for good"
         case "evict":
             return f"Annotate the pods of {name} with {remedy.name}", "what is in those volumes is lost on eviction"

@@ -1,19 +1,26 @@
 """Each action and each long hold, with its reason."""
 
+from collections import Counter
+
 from whyscale.cluster_autoscaler.blockers import Blocker
 from whyscale.cluster_autoscaler.timers import Cooldown
 from whyscale.cluster_autoscaler.triage import Outcome
-from whyscale.explain.subjects import POOL
 from whyscale.hpa.verdict import Failure, Proposal, Why
+from whyscale.karpenter import blockers as karpenter
+from whyscale.karpenter import provisioning
+from whyscale.karpenter.candidates import Method
+from whyscale.keda.decision import Action
 from whyscale.kube.objects.meta import Ref
 from whyscale.render.explain.nodes import blocker_report
 from whyscale.render.explain.pending import group_fit_text
 from whyscale.render.hpa import failure_text, metric_label, tolerance_text, value_text
+from whyscale.render.karpenter.blockers import blocker_text, price_text
+from whyscale.render.karpenter.pending import decision_text
 from whyscale.render.refusals import refusals_text
 from whyscale.render.simulate.document import LogEntry
-from whyscale.render.words import count, duration, listed, percent, resource_name
+from whyscale.render.words import agree, count, duration, listed, percent, resource_name
 from whyscale.simulate import record as did
-from whyscale.simulate.record import Entry, Hold, Sync, Unhelped, Waiting
+from whyscale.simulate.record import Entry, Hold, Poll, Sync, Unhelped, Unprovisioned, Waiting
 
 _UNHELPED = {
     Outcome.EXPENDABLE: "its priority is below the autoscaler's cutoff",
@@ -21,6 +28,17 @@ _UNHELPED = {
     Outcome.CLUSTER_UNHEALTHY: "too many nodes are not ready",
     Outcome.MAX_NODES_TOTAL: "the cluster is at max-nodes-total",
     Outcome.FITS_EXISTING_NODE: "the autoscaler expects it to fit",
+}
+_POLLED = {
+    Action.PAUSED: "It is paused",
+    Action.ACTIVATES: "A trigger is active",
+    Action.SCALE_OUT_PAUSED: "A trigger is active, but scale-out is paused",
+    Action.TRIGGER_ERROR: "A trigger is failing, which keeps it from dropping to zero",
+    Action.SCALE_IN_PAUSED: "No trigger is active, but scale-in is paused",
+    Action.COOLING_DOWN: "No trigger is active, and it waits out its cooldownPeriod of {cooldown}",
+    Action.DEACTIVATES: "No trigger has been active for its cooldownPeriod of {cooldown}",
+    Action.RAISES_TO_MINIMUM: "It was below its minReplicaCount",
+    Action.INACTIVE: "No trigger is above its activation threshold",
 }
 
 
@@ -40,8 +58,13 @@ def _told(entry: Entry) -> tuple[str, Ref, str]:
         case did.Rescaled(_, workload, sync):
             change = f"{sync.replicas} → {count(sync.decision.desired, 'replica')}"
             return "rescale", workload, f"{workload.key}: {change}. {_reason(sync)}."
+        case did.KedaScaled(_, workload, poll):
+            change = f"{poll.replicas} → {count(poll.step.replicas, 'replica')}"
+            return "rescale", workload, f"{workload.key}: {change}, by KEDA. {_polled(poll)}."
         case did.NodesOrdered():
-            return "scale-up", Ref(POOL, "", entry.group), _ordered(entry)
+            return "scale-up", entry.pool, _ordered(entry)
+        case did.Disrupted():
+            return "drain", Ref("Node", "", entry.nodes[0]), _disrupted(entry)
         case did.NodeReady(_, node):
             return "node-ready", Ref("Node", "", node), f"{node} is ready."
         case did.DrainBegan():
@@ -95,18 +118,47 @@ def _reason(sync: Sync) -> str:
     return reading(sync)
 
 
+def _polled(poll: Poll) -> str:
+    if poll.falling_back and poll.step.action in (Action.ACTIVE, Action.ACTIVATES):
+        return "A trigger is failing, so its fallback applies"
+    return _POLLED[poll.step.action].format(cooldown=duration(poll.scaled.spec.cooldown_period))
+
+
 def pod_called(waiting: Waiting) -> str:
     return f"replica {waiting.replica} of {waiting.pod.workload.key}" if waiting.replica else f"pod {waiting.pod.key}"
 
 
 def _ordered(entry: did.NodesOrdered) -> str:
     adds = f"Group {entry.group} adds {count(len(entry.nodes), 'node')}"
+    if entry.types:
+        types = listed([f"{number} {name}" for name, number in Counter(entry.types).items()])
+        adds = f"NodePool {entry.group} launches {types}{_priced(entry.price)}"
     if entry.first is None:
-        return f"{adds} to reach its minimum."
+        return f"{adds} for the pods of nodes that are going." if entry.types else f"{adds} to reach its minimum."
     others = f" and {count(entry.pods - 1, 'more pod')}" if entry.pods > 1 else ""
     rivals = [name for name in entry.equally_likely if name != entry.group]
     chance = f" It might as well have chosen {listed(rivals, joiner='or')}." if rivals else ""
     return f"{adds} for {pod_called(entry.first)}{others}: {refusals_text(entry.first.refusals, most=2)}.{chance}"
+
+
+def _priced(price: float | None) -> str:
+    return "" if price is None else f" ({price_text(price)})"
+
+
+def _disrupted(entry: did.Disrupted) -> str:
+    nodes, pods = len(entry.nodes), count(entry.pods, "pod")
+    its, it_is = agree(nodes, "its", "their"), agree(nodes, "it is", "they are")
+    fit = f"{its} {pods} {agree(entry.pods, 'fits', 'fit')}"
+    why = {
+        None: "that had begun before the start",
+        did.EXPIRED: "it has reached its expireAfter",
+        Method.EMPTY: f"{it_is} empty, and past consolidateAfter",
+        Method.DRIFTED: "it has drifted",
+        Method.UNDERUTILIZED: f"{fit} with one cheaper node" if entry.replaced else f"{fit} on other nodes",
+    }[entry.cause]
+    return (
+        f"Karpenter {'replaces' if entry.replaced else 'deletes'} {listed(entry.nodes)}{_priced(entry.price)}: {why}."
+    )
 
 
 def _draining(entry: did.DrainBegan) -> str:
@@ -126,6 +178,18 @@ def _held(hold: Hold) -> str:
             return f"HPA {sync.hpa.key} holds at {sync.replicas} {span}. {_reason(sync)}."
         case Blocker() as blocker:
             return f"{hold.subject.name} stays {span}, though under the threshold. {blocker_report(blocker).message}"
+        case karpenter.Blocker(reason=karpenter.Reason.NOT_YET, limit=after):
+            quiet = f"It must go {duration(after or 0)} with no pod coming or going (consolidateAfter)"
+            return f"{hold.subject.name} stays {span}. {quiet}."
+        case karpenter.Blocker() as blocker:
+            return f"{hold.subject.name} stays {span}. {blocker_text(blocker)}"
+        case Poll() as poll:
+            return f"ScaledObject {hold.subject.key} waits {span}. {_polled(poll)}."
+        case Unprovisioned(waiting, decision):
+            why = decision_text(waiting.pod, decision)
+            if decision.outcome is provisioning.Outcome.NEW_NODE:
+                why = "The nodes that Karpenter launched for it do not take it; check the labels in instanceTypes."
+            return f"{hold.subject.key} has pending pods {span}: {refusals_text(waiting.refusals, most=2)}. {why}"
         case Cooldown(after):
             return f"Unneeded nodes are due, but all scale-down pauses {span}, after each {after}."
         case Unhelped(waiting, outcome, fits):

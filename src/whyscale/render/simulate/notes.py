@@ -4,9 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from whyscale.cluster_autoscaler.reasons import Reason
-from whyscale.kube.names import KARPENTER_POOL
+from whyscale.explain.karpenter import has_cluster_autoscaler
+from whyscale.keda.decision import is_paused
+from whyscale.keda.hpas import owner_of
+from whyscale.kube.objects.karpenter import NodePool
 from whyscale.render.simulate.document import ForecastCheck, Note
 from whyscale.render.words import agree, count, duration, listed
+from whyscale.simulate.karpenter_scaler import PASS_PERIOD
 from whyscale.simulate.rest import AtRest
 from whyscale.simulate.run import Run
 
@@ -28,10 +32,9 @@ def _about_nodes(run: Run) -> Iterator[tuple[str, str]]:
     if run.placement is None:
         yield "no-nodes", "Nodes are not simulated, since the input does not hold all nodes and pods: every pod starts."
         return
-    left_alone = sum(KARPENTER_POOL in node.labels for node in cluster.nodes)
-    if left_alone or cluster.settings.karpenter:
-        said = f"Karpenter is not simulated: its {count(left_alone, 'node')} {agree(left_alone, 'stays', 'stay')}"
-        yield "karpenter", f"{said}, it adds none, and pods that would need one stay pending."
+    yield from _about_karpenter(run)
+    if not has_cluster_autoscaler(cluster.settings):
+        return
     if autoscaler.groups and autoscaler.presence != "found":
         seen = "There is no sign of" if autoscaler.presence == "absent" else "The input does not show whether there is"
         yield "no-autoscaler", f"{seen} a node autoscaler. Nodes here move as they would under Cluster Autoscaler."
@@ -41,18 +44,43 @@ def _about_nodes(run: Run) -> Iterator[tuple[str, str]]:
         yield "no-template", f"{listed(unknown)} cannot grow here: give an empty group a template with --config."
 
 
+def _about_karpenter(run: Run) -> Iterator[tuple[str, str]]:
+    cluster, period = run.scenario.cluster, run.record.disruption_period
+    if (karpenter := cluster.settings.karpenter) is None:
+        return
+    if karpenter.stopped:
+        yield "karpenter-stopped", f"{karpenter.stopped} is scaled to 0, so Karpenter does nothing."
+    elif not cluster.inventory.of(NodePool):
+        yield "no-node-pools", "The input has no NodePools, so Karpenter's nodes stay and it launches none."
+    elif not cluster.settings.config.instance_types:
+        left_out = "launches only the types in use and replaces no node with a cheaper one, and cost is unknown"
+        yield "no-catalogue", f"Without instanceTypes in --config, Karpenter here {left_out}."
+    if period and period > PASS_PERIOD:
+        yield "karpenter-pace", f"With so many nodes, consolidation is looked for every {duration(period)}, not 10s."
+
+
+def _about_keda(run: Run) -> Iterator[tuple[str, str]]:
+    hpas, scaled = run.scenario.hpas, run.scenario.scaled_objects
+    polled, known = {verdict.ref for verdict in scaled}, {hpa.ref for hpa in hpas}
+    if alone := [hpa.ref.key for hpa in hpas if (owner := owner_of(hpa.hpa)) and owner not in polled]:
+        yield "no-scaled-object", f"{listed(alone)}: the ScaledObject is absent or not ready, so only the HPA acts."
+    running = [verdict for verdict in scaled if not is_paused(verdict.scaled)]
+    if bare := [verdict.ref.key for verdict in running if verdict.hpa not in known]:
+        yield (
+            "no-keda-hpa",
+            f"The input lacks the HPA of ScaledObject {listed(bare)}, so it only goes to and from zero.",
+        )
+    if timed := [one.ref.key for one in running if any(found.type == "cron" for found in one.scaled.spec.triggers)]:
+        yield "cron-trigger", f"The cron trigger of {listed(timed)} stays as it is now; give its course with --load."
+
+
 def _about_workloads(run: Run) -> Iterator[tuple[str, str]]:
     hpas: dict[str, list[str]] = defaultdict(list)
     for found in run.record.unscaled:
         hpas[found.cause].append(found.hpa.key)
     for cause, names in hpas.items():
         yield cause, f"{agree(len(names), 'HPA', 'HPAs')} {listed(names)} {_UNSCALED[cause]}."
-    owners = {hpa.ref.key: hpa.hpa.metadata.controller for hpa in run.scenario.hpas}
-    if keda := [name for name, owner in owners.items() if owner and owner.kind == "ScaledObject"]:
-        yield (
-            "keda",
-            f"KEDA is not simulated: {listed(keda)} {agree(len(keda), 'runs', 'run')} as plain HPAs, never to zero.",
-        )
+    yield from _about_keda(run)
     end = run.scenario.duration
     demands = [(ref, demand) for ref, found in run.scenario.demands.items() for demand in found.values()]
     if easing := [f"{demand.metric.name} of {ref.key}" for ref, demand in demands if demand.eases_with_replicas]:
@@ -76,8 +104,8 @@ def forecast_check(rest: AtRest) -> ForecastCheck:
 
 
 def _differences(rest: AtRest) -> list[str]:
-    if rest.karpenter:
-        return ["the forecast includes Karpenter, and the simulation does not"]
+    if rest.karpenter_stopped:
+        return ["the forecast is of a Karpenter that is running"]
     if rest.unfinished:
         return ["the autoscaler is still at work at the end, so try a longer --duration"]
     causes = []
@@ -91,6 +119,8 @@ def _differences(rest: AtRest) -> list[str]:
         causes.append(f"{count(nodes, 'node')} that it removes {why}")
     if rest.also_went:
         causes.append(f"{count(rest.also_went, 'node')} that it keeps can go, as pods land elsewhere, end or age")
+    if rest.expired:
+        causes.append(f"{count(rest.expired, 'node')} {agree(rest.expired, 'expires', 'expire')}")
     if rest.failed_drains:
         causes.append(f"PDBs make {count(rest.failed_drains, 'drain')} fail")
     if rest.preemptions:

@@ -1,8 +1,11 @@
 """The report for a terminal: the answer, the findings, the charts, the figures, and the log."""
 
+import json
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 
 from whyscale.kube.quantity import CPU, MEMORY
+from whyscale.paper import Patch
 from whyscale.render.explain.text import parse_ref
 from whyscale.render.explain.text_notes import assumptions_and_gaps
 from whyscale.render.fix.commands import kubectl_command
@@ -173,7 +176,14 @@ def _comparison(screen: Screen, report: Simulation, connection: Sequence[str]) -
     if comparison.origin == "tuning":
         screen.say(f"risk: {comparison.risk}", Style.DIM)
     for patch in comparison.patches if comparison.origin != "changes" else ():
-        screen.line(Styled(kubectl_command(patch, connection), Style.COMMAND))
+        screen.line(Styled(_command(patch, connection), Style.COMMAND))
+
+
+def _command(patch: Patch, connection: Sequence[str]) -> str:
+    if patch.kind != "NodePool":
+        return kubectl_command(patch, connection)
+    target, body = f"nodepools.karpenter.sh/{patch.name}", json.dumps(patch.patch, separators=(",", ":"))
+    return shlex.join(("kubectl", *connection, "patch", target, "--type", patch.type, "-p", body))
 
 
 def _log(screen: Screen, report: Simulation, everything: bool) -> None:

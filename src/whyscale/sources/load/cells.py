@@ -20,6 +20,11 @@ _TIME_UNITS |= {"hour": HOUR, "hours": HOUR, "day": DAY, "days": DAY}
 
 _CLOCK = r"(\d{1,4}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AaPp][Mm])?"
 _DATE = re.compile(rf"(\d{{1,4}})[./-](\d\d?)[./-](\d{{1,4}})(?:,? {_CLOCK})?")
+_NAMED_DATE = re.compile(
+    r"(?:[A-Za-z]+day,? |[A-Za-z]{3}, )?(?:(\d\d?)[ -])?([A-Za-z]{3})[a-z]*\.?(?: (\d\d?))?,?[ -](\d{4}|\d\d)"
+    rf"(?:,?(?: @| at)? {_CLOCK})?(?: UTC| GMT)?"
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _UNIX_SECONDS, _UNIX_MILLISECONDS = 1e9, 1e12
 _SPREADSHEET_DAYS = (36_000, 55_000)
 
@@ -52,6 +57,12 @@ def amounts(cells: Sequence[str], name: str, unit: str, *, semicolons: bool) -> 
         example = cells[written[0].row]
         raise BadCellError(written[0].row, f"{example!r} would be bytes of memory; add a unit, as in 512Mi")
     return found
+
+
+def is_text(cells: Sequence[str]) -> bool:
+    """Whether the column holds words and no amount at all, as one of labels or notes does."""
+    filled = [cell for cell in cells if cell.lower() not in _NO_VALUE]
+    return bool(filled) and all(cell[0].isalpha() for cell in filled)
 
 
 def _not_an_amount(cell: str) -> str:
@@ -156,6 +167,21 @@ def _iso(cell: str) -> float:
     return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
 
 
+def _with_month_name(cell: str) -> float:
+    """As Kibana and spreadsheets write it: `Mar 2, 2026 @ 12:00:00.000`, `02-Mar-26 12:00`."""
+    if (found := _NAMED_DATE.fullmatch(cell)) is None:
+        raise ValueError(cell)
+    day, name, later_day, year, *time = found.groups()
+    if bool(day) == bool(later_day):
+        raise ValueError(cell)
+    month = _MONTHS.index(name.lower()) + 1
+    return _midnight(int(year), month, int(day or later_day)) + _time_of_day(*time)
+
+
+def _midnight(year: int, month: int, day: int) -> float:
+    return datetime(year + 2000 * (year < 100), month, day, tzinfo=UTC).timestamp()
+
+
 def _clock(cell: str) -> float:
     if (found := re.fullmatch(_CLOCK, cell)) is None:
         raise ValueError(cell)
@@ -173,10 +199,9 @@ def _dated(order: str) -> Callable[[str], float]:
         if found is None or (len(found[1]) == 4) != (order == "ymd") or (order == "mdy" and "." in cell[:3]):
             raise ValueError(cell)
         year, month, day = (int(found[order.index(part) + 1]) for part in "ymd")
-        midnight = datetime(year + 2000 * (year < 100), month, day, tzinfo=UTC)
-        return midnight.timestamp() + _time_of_day(*found.groups()[3:])
+        return _midnight(year, month, day) + _time_of_day(*found.groups()[3:])
 
     return read
 
 
-_READINGS = (_iso, _dated("ymd"), _dated("mdy"), _dated("dmy"), _clock, span_seconds)
+_READINGS = (_iso, _dated("ymd"), _dated("mdy"), _dated("dmy"), _with_month_name, _clock, span_seconds)

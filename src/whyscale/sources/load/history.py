@@ -9,15 +9,11 @@ from whyscale.progress import Progress
 from whyscale.simulate.demand import Totals
 from whyscale.simulate.series import Series
 from whyscale.sources.prometheus import Prometheus, label_value, one_of
+from whyscale.sources.prometheus.history import POD_SUFFIXES
 
 _SHORTEST_STEP, _MOST_STEPS = 60, 5000
 _SHORTEST_WINDOW = 180
 """A rate needs two samples, and cAdvisor is often scraped only once a minute."""
-
-# Pods that are long gone are known only by their names. Upstream: util/rand, whose alphabet has no vowels.
-_RANDOM = "[bcdfghjklmnpqrstvwxz2456789]"
-_OF_DEPLOYMENT = f"-{_RANDOM}{{4,10}}-{_RANDOM}{{5}}"
-_SUFFIXES = {"StatefulSet": "-[0-9]+", "ReplicaSet": f"-{_RANDOM}{{5}}", "ReplicationController": f"-{_RANDOM}{{5}}"}
 
 
 def cpu_history(
@@ -41,7 +37,8 @@ def cpu_history(
 
 def _query(kind: str, namespace: str, container: str, names: Sequence[str], window: int) -> str:
     """`max` counts once a container that two jobs scrape."""
-    pods = f'"({one_of(names)[1:-1]}){_SUFFIXES.get(kind, _OF_DEPLOYMENT)}"'
+    suffix = POD_SUFFIXES.get(kind, POD_SUFFIXES["Deployment"])
+    pods = f'"({one_of(names)[1:-1]}){suffix}"'
     containers = f"container={label_value(container)}" if container else 'container!="",container!="POD"'
     counters = f"container_cpu_usage_seconds_total{{namespace={label_value(namespace)},pod=~{pods},{containers}}}"
     used = f"max by (pod, container) (rate({counters}[{window}s]))"

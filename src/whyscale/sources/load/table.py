@@ -7,10 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from whyscale.errors import InputError
+from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.simulate.demand import Totals
 from whyscale.simulate.series import Series
 from whyscale.sources.files.opening import open_text, shown
-from whyscale.sources.load.cells import BadCellError, amounts, looks_like_time, seconds
+from whyscale.sources.load.cells import BadCellError, amounts, is_text, looks_like_time, seconds
 
 MAX_CHARACTERS = 32 * 2**20
 _HEAD = 50
@@ -84,6 +85,7 @@ def _columns(name: str, header: _Row, rows: Sequence[_Row], *, semicolons: bool)
     times = seconds([row.cells[0] if row.cells else "" for row in rows], headings[0], semicolons=semicolons)
     order = sorted(range(len(rows)), key=times.__getitem__)
     columns: dict[str, Totals] = {}
+    skipped = ""
     for column, heading in enumerate(headings):
         if not (column and heading):
             continue
@@ -94,9 +96,14 @@ def _columns(name: str, header: _Row, rows: Sequence[_Row], *, semicolons: bool)
         if metric in columns:
             raise InputError(f"{name}:{header.line}: two columns are called {metric!r}; keep one, or sum them.")
         cells = [row.cells[column] if column < len(row.cells) else "" for row in rows]
+        if is_text(cells) and metric.lower() not in (CPU, MEMORY):
+            skipped = skipped or metric
+            continue
         columns[metric] = _series(times, amounts(cells, metric.lower(), unit, semicolons=semicolons), order)
         if not any(value is not None for value in columns[metric].values):
             raise InputError(f"{name}:{header.line}: the column {metric!r} has no values; fill it or remove it.")
+    if not columns:
+        raise InputError(f"{name}:{header.line}: the column {skipped!r} holds text, and none has amounts; {_EXAMPLE}.")
     return columns
 
 
@@ -105,7 +112,9 @@ def _series(times: Sequence[float], values: Sequence[int | None], order: Sequenc
     points: dict[float, int | None] = {}
     for row in order:
         if points.setdefault(times[row], values[row]) != values[row]:
-            raise BadCellError(row, "an earlier row has the same time and another value; export full times, in UTC")
+            raise BadCellError(
+                row, "an earlier row has the same time and another value; export one total for each full time, in UTC"
+            )
     if times[order[0]]:
         points = {0.0: values[order[0]]} | points
     return Series(list(points), list(points.values()))

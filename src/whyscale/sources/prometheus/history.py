@@ -13,7 +13,12 @@ CPU_PERCENTILE = 95
 _STEP, _LATELY = 300, 3600
 _GENERATED = "[bcdfghjklmnpqrstvwxz2456789]"
 """The alphabet of generated names. It has no vowels, so `web-admin-x7k2p` is not taken for a pod of `web`."""
-_SUFFIXES = {"Deployment": f"-{_GENERATED}{{1,10}}-{_GENERATED}{{5}}", "StatefulSet": "-[0-9]+"}
+POD_SUFFIXES = {
+    "Deployment": f"-{_GENERATED}{{1,10}}-{_GENERATED}{{5}}",
+    "StatefulSet": "-[0-9]+",
+    "ReplicaSet": f"-{_GENERATED}{{5}}",
+    "ReplicationController": f"-{_GENERATED}{{5}}",
+}
 
 
 class PrometheusHistory:
@@ -29,7 +34,7 @@ class PrometheusHistory:
             )
 
     def __call__(self, workload: Ref, pods: list[str], resource: str) -> dict[str, Use]:
-        past = [literally(workload.name) + _SUFFIXES[workload.kind]] if workload.kind in _SUFFIXES else []
+        past = [literally(workload.name) + POD_SUFFIXES[workload.kind]] if workload.kind in POD_SUFFIXES else []
         names = label_value("|".join([*past, *map(literally, sorted(pods))]))
         chosen = f'{{namespace={label_value(workload.namespace)},pod=~{names},container!="",container!="POD"}}'
         period, steps = f"[{self._seconds}s]", f"[{self._seconds}s:{_STEP}s]"
