@@ -41,6 +41,8 @@ REFUSALS = {
     "all of it as headroom": (["--headroom", "100%"], "below 100%"),
     "a headroom that is no number": (["--headroom", "lots"], "such as 10%"),
     "a headroom of nan": (["--headroom", "nan"], "below 100%"),
+    "a headroom that could be 1% or all": (["--headroom", "1.0"], "write 1%"),
+    "a yes to no question": (["--yes"], "add --apply"),
     "no effort": (["--effort", "0"], "above 0"),
     "a timeout that is no duration": (["--timeout", "soon"], "not a duration"),
 }
@@ -97,6 +99,19 @@ def test_with_fixes_plans_for_nodes_that_the_autoscaler_would_still_keep(tmp_pat
     assert (
         'Deployment default/web: Let pods be evicted despite "logs"' in whyscale("defrag", *files, "--with-fixes").prose
     )
+
+
+def test_the_demo_names_the_volume_and_then_the_change_that_frees_nodes():
+    plain, fixed = whyscale("demo", "empty-dir", "defrag"), whyscale("demo", "empty-dir", "defrag", "--with-fixes")
+    assert 'a pod would lose local storage in "shared-logs" (Deployment default/foo)' in plain.prose
+    assert "skip-nodes-with-local-storage" not in plain.out
+    assert "Make this change first: it frees 5 more nodes" in fixed.prose
+    assert "Next: whyscale demo empty-dir defrag --with-fixes -o json" in fixed.out
+
+
+def test_different_volumes_are_one_cause(tmp_path):
+    pinned = [workload(name, [name], volumes=[{"name": name, "emptyDir": {}}]) for name in NAMES]
+    assert "4  a pod would lose local storage (" in whyscale("defrag", *saved(tmp_path, CLUSTER[0], pinned)).out
 
 
 def test_with_fixes_lifts_a_host_port_floor(tmp_path):

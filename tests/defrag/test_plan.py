@@ -3,6 +3,7 @@ import pytest
 from tests.support.builders import (
     HOSTNAME,
     POOL,
+    YESTERDAY,
     ZONE,
     apart,
     budget,
@@ -123,7 +124,14 @@ def test_which_pods_hold_a_node(objects, holds):
 
 
 NODE_HOLDS = {
-    "Karpenter's": (node("n0", labels={"karpenter.sh/nodepool": "default"}), "OwnedByKarpenter"),
+    "Karpenter's by its label, with no NodeClaim": (
+        node("n0", labels={"karpenter.sh/nodepool": "default"}),
+        "NotAutoscaled",
+    ),
+    "annotated for the other autoscaler": (
+        node("n0", annotations={"karpenter.sh/do-not-disrupt": "true"}),
+        "DoNotDisruptNode",
+    ),
     "in no group": (node("n0", pool="other"), "NotAutoscaled"),
     "cordoned by someone": (node("n0", unschedulable=True), "Cordoned"),
     "not ready": (unready([node("n0")]), "NotReady"),
@@ -268,9 +276,26 @@ LEFT_BEHIND = {
 @pytest.mark.parametrize(("daemon_cpu", "stated", "said"), LEFT_BEHIND.values(), ids=LEFT_BEHIND)
 def test_it_says_when_the_autoscaler_will_keep_an_empty_node(daemon_cpu, stated, said):
     agent = workload("agent", ["n0"], "DaemonSet", cpu=daemon_cpu)
-    [note] = plan(HOME, node("n0"), agent, workload("web", ["n0"] * 2), config=flags(**stated)).warnings
+    found = plan(HOME, node("n0"), agent, workload("web", ["n0"] * 2), config=flags(**stated))
+    assert found.answer.endswith("But the autoscaler will not remove it.")
+    [note] = found.warnings
     assert (note.code, note.nodes) == ("not-removed", ["n0"])
     assert said in note.message
+
+
+def test_a_node_that_is_being_deleted_takes_no_pod_and_its_own_pods_need_room():
+    going = node("going", cpu="16")
+    going["metadata"]["deletionTimestamp"] = YESTERDAY
+    objects = [nodes(2), going, workload("web", on_each(2), cpu="1500m")]
+    found = plan(objects)
+    assert (len(found.drain), reasons(found, "going")) == (1, ["CurrentlyBeingDeleted"])
+    assert "going" not in {move.to for move in found.moves}
+    assert plan(objects, workload("displaced", ["going"], cpu="2")).drain == []
+
+
+def test_the_last_ready_replica_is_warned_of():
+    [note] = plan(HOME, node("n0"), unready(workload("web", ["n0", "home"]))).warnings
+    assert note.code == "single-replica"
 
 
 def test_advice_is_given_only_where_it_applies():

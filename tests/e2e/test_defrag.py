@@ -6,11 +6,14 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from collections import defaultdict
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
+from tests.e2e.lab import ApiError
+from tests.e2e.lab.kubelet import Kubelet
 from tests.support.builders import HOSTNAME, POOL, apart, budget, group, node, spread, workload
 
 ROLES = Path(__file__).parents[2] / "deploy" / "rbac-defrag"
@@ -63,12 +66,16 @@ def defrag(lab, tmp_path):
         process.wait()
 
 
-def start(lab, *objects, starts=lambda pod: True):
+def start_control_loops(lab, *objects):
     lab.create(*objects)
     lab.start_controllers("replicaset", "statefulset", "disruption")
     lab.start_scheduler()
-    lab.start_kubelet(starts)
     lab.wait(lambda: all(found["status"].get("expectedPods") for found in lab.list("PodDisruptionBudget")))
+
+
+def start(lab, *objects, starts=lambda pod: True):
+    start_control_loops(lab, *objects)
+    lab.start_kubelet(starts)
 
 
 def small(lab, *more, **options):
@@ -131,36 +138,49 @@ def fifty_nodes():
             objects += workload(app, on, kind, cpu=f"{cpu}m", memory=f"{cpu * chance.choice([1, 3, 5])}Mi", **rules)
             objects += [budget(app, maxUnavailable=1)] * (index % 3 == 0 and len(on) > 1)
             replicas[app] = len(on)
+    for found in objects:
+        if found["kind"] == "StatefulSet":  # Its pods bear no revision, so a rolling update would race with the plan.
+            found["spec"]["updateStrategy"] = {"type": "OnDelete"}
     return objects, replicas
 
 
-@contextmanager
-def fewest_ready(lab):
-    """Notes, for each workload, the fewest ready pods that it is ever seen to have."""
-    fewest, done = {}, threading.Event()
+class WatchingKubelet(Kubelet):
+    """Hears of every change to a pod, so it answers at once and misses no dip in a workload's ready pods."""
 
-    def watch():
-        while not done.wait(0.3):
-            apps = [pod["metadata"]["labels"]["app"] for pod in lab.list("Pod") if is_ready(pod)]
-            for app in {*apps, *fewest}:
-                fewest[app] = min(apps.count(app), fewest.get(app, len(apps)))
+    def __init__(self, api):
+        listing = api.call("GET", "/api/v1/pods")
+        self.version, self.ready, self.fewest = listing["metadata"]["resourceVersion"], defaultdict(set), {}
+        for pod in filter(is_ready, listing["items"]):
+            self.ready[pod["metadata"]["labels"]["app"]].add(pod["metadata"]["uid"])
+        super().__init__(api, lambda pod: True)
 
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
-        yield fewest
-    finally:
-        done.set()
-        watcher.join()
+    close = Kubelet.stop
+
+    def _run(self):
+        headers = {"Authorization": f"Bearer {self.api.token}"}
+        while not self.stopped.is_set():
+            url = f"{self.api.url}/api/v1/pods?watch=1&timeoutSeconds=1&resourceVersion={self.version}"
+            unfinished = b""
+            for chunk in self.api.pool.request("GET", url, headers=headers, preload_content=False).stream():
+                *lines, unfinished = (unfinished + chunk).split(b"\n")
+                for event in map(json.loads, lines):
+                    self._hear(event["object"], gone=event["type"] == "DELETED")
+
+    def _hear(self, pod, *, gone):
+        app, uid = pod["metadata"]["labels"]["app"], pod["metadata"]["uid"]
+        self.version, ready = pod["metadata"]["resourceVersion"], self.ready[app]
+        (ready.add if is_ready(pod) and not gone else ready.discard)(uid)
+        self.fewest[app] = min(len(ready), self.fewest.get(app, len(ready)))
+        if pod["spec"].get("nodeName") and not gone:
+            with suppress(ApiError):  # The event may be about a pod that has gone since.
+                self._sync(pod)
 
 
 def test_a_plan_for_fifty_nodes_is_carried_out(lab, defrag):
     objects, replicas = fifty_nodes()
-    start(lab, objects)
-    for app, count in replicas.items():
-        await_ready(lab, count, app)
+    start_control_loops(lab, objects)
     requests_before = len(lab.audit())
-    with fewest_ready(lab) as fewest:
+    with closing(WatchingKubelet(lab.api)) as kubelet:
         done = defrag.run("--apply", "--yes", "-o", "json")
     assert done.returncode == 0, done.stderr
     plan = json.loads(done.stdout)
@@ -170,7 +190,7 @@ def test_a_plan_for_fifty_nodes_is_carried_out(lab, defrag):
     assert not occupied(lab) & set(plan["drain"])
     assert len(lab.list("Node")) == 50
     assert sum(map(is_ready, lab.list("Pod"))) == len(lab.list("Pod")) == 50 + sum(replicas.values())
-    assert all(fewest[app] >= count - 1 for app, count in replicas.items())
+    assert {replicas[app] - fewest for app, fewest in kubelet.fewest.items()} == {1}
 
     writes = [found for found in lab.audit()[requests_before:] if found["verb"] not in ("get", "list")]
     assert {
@@ -269,6 +289,7 @@ def test_an_interrupted_run_uncordons_what_is_not_empty(lab, defrag, how):
 def test_a_killed_run_is_undone_and_other_cordons_are_left_alone(lab, defrag):
     process, gate = midway(lab, defrag, node("theirs", unschedulable=True))
     process.kill()
+    process.wait()
     gate.is_open = True
     await_ready(lab, 12)
     ours = marked(lab)
@@ -315,6 +336,27 @@ def test_a_new_deployment_that_the_cordons_starve_stops_it(lab, defrag):
     gate.is_open = True
     assert "is new and fits nowhere" in finish(process).stderr
     await_ready(lab, 1, "rival")
+
+
+def test_it_leaves_a_node_to_an_autoscaler_that_has_begun_to_delete_it(lab, defrag):
+    process, gate = midway(lab, defrag)
+    for name in cordoned(lab) & occupied(lab):
+        lab.patch("Node", name, {"spec": {"taints": [{"key": "karpenter.sh/disrupted", "effect": "NoSchedule"}]}})
+    gate.is_open = True
+    said = finish(process).stderr
+    assert "has begun to delete node" in said
+    assert "Evicted 3 pods" in said
+
+
+def test_a_job_on_its_last_try_is_not_evicted(lab, defrag):
+    names = ["n0", "n1"]
+    job = workload("batch", names, "Job", restartPolicy="Never")
+    job[0]["spec"] |= {"backoffLimit": 0, "manualSelector": True}
+    lab.create([node(name) for name in names], job)
+    done = defrag.run("--apply", "--yes")
+    assert done.returncode == 2
+    assert "Job default/batch has too few retries left" in done.stderr
+    assert (occupied(lab), marked(lab)) == (set(names), set())
 
 
 DRIFTS = {

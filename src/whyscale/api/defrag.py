@@ -8,6 +8,7 @@ from whyscale.api.collector import collector_paused
 from whyscale.api.opening import ConfigSource, settings_from
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.discovery import discover
+from whyscale.defrag.owners import pool_names
 from whyscale.defrag.plan import plan_defrag
 from whyscale.defrag.problem import Limits
 from whyscale.defrag.steps import Event, Eviction, Outcome
@@ -31,6 +32,9 @@ _NEEDED_TO_EVICT = (
     "ReplicationController",
     "StatefulSet",
     "Job",
+    "StorageClass",
+    "NodePool",
+    "NodeClaim",
 )
 
 
@@ -48,7 +52,7 @@ def defrag(cluster: Cluster, limits: Limits, *, with_fixes: bool, progress: Prog
 
 
 def _check_limits(cluster: Cluster, limits: Limits) -> None:
-    known = {name for group in cluster.settings.autoscaler.groups for name in (group.name, group.pool)}
+    known = pool_names(cluster)
     for pool in sorted(limits.pools - known):
         hint = did_you_mean(pool, known) or f" There are: {', '.join(sorted(known)) or 'none'}."
         raise UsageError(f"There is no pool {pool!r}.{hint}")

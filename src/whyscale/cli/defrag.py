@@ -24,7 +24,7 @@ def _share(text: str) -> float:
         number = float(text.removesuffix("%"))
     except ValueError:
         raise ValueError(f"{text!r} is not a percentage such as 10%") from None
-    if text == "1":
+    if number == 1 and not text.endswith("%"):
         raise ValueError("write 1% if that is meant")
     return number / 100 if text.endswith("%") or number >= 1 else number
 
@@ -39,7 +39,7 @@ Examples:
   whyscale defrag --undo""",
 )
 @input_options
-@click.option("--pool", "pools", multiple=True, metavar="NAME", help="Empty only this pool's nodes. Repeatable.")
+@click.option("--pool", "pools", multiple=True, metavar="NAME", help="Empty only this pool or NodePool. Repeatable.")
 @click.option("--headroom", type=_share, metavar="PERCENT", help="Leave this much CPU and memory unrequested.")
 @click.option("--max-moves", type=click.IntRange(0), metavar="N", help="Evict at most this many pods.")
 @click.option("--effort", type=float, default=1.0, metavar="N", help="Search N times as long. Default: 1.")
@@ -76,6 +76,8 @@ def defrag(
     limits += [] if max_moves is None else ["--max-moves", str(max_moves)]
     limits += [] if effort == 1 else ["--effort", f"{effort:g}"]
     _refuse_conflicts(source, apply=apply, undo=undo, with_fixes=with_fixes, limited=bool(limits))
+    if yes and not (apply or undo):
+        raise UsageError("--yes only answers the question that --apply asks; add --apply to carry the plan out.")
     if undo:
         return _undo(source)
     with progress_line() as progress:
@@ -110,6 +112,8 @@ def _next_steps(source: Input, plan: "DefragPlan", limits: list[str]) -> list[st
         steps.append(invocation.command("defrag", *limits, "--apply"))
     if not plan.with_fixes and any(hold.pod for node in plan.nodes for hold in node.holds):
         steps.append(invocation.command("defrag", *limits, "--with-fixes"))
+    if plan.with_fixes and plan.with_fixes.changes:
+        steps.append(invocation.command("defrag", *limits, "--with-fixes", "-o", "json"))
     return steps
 
 

@@ -129,6 +129,7 @@ Profile: TypeAlias = Literal["upstream", "gke", "gke-optimize-utilization", "gke
 PACKING_PROFILES: tuple[Profile, ...] = ("gke-optimize-utilization", "gke-autopilot")
 PACKING_SCHEDULER = "gke.io/optimize-utilization-scheduler"
 """It prefers the fullest node, and schedules the pods of those profiles."""
+MODELLED_SCHEDULERS = ("", "default-scheduler", "gke.io/default-scheduler", PACKING_SCHEDULER)
 
 GPU_LABELS = {
     "gce": "cloud.google.com/gke-accelerator",

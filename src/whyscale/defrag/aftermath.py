@@ -1,4 +1,4 @@
-"""What follows a plan: whether the autoscaler removes the empty nodes, and what would spread the pods out again."""
+"""What follows a plan: whether Cluster Autoscaler removes the empty nodes, and what spreads the pods out again."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Relapse(NamedTuple):
 
 
 def relapse(fleet: Fleet, drain: Sequence[int], moved: Mapping[Pod, int]) -> Relapse:
-    """Asked before the pods have moved."""
+    """Asked before the pods have moved. `drain` is Cluster Autoscaler's part of the plan."""
     cluster = fleet.cluster
     utilizations = (candidate(fleet, at, cluster_unhealthy=False).utilization for at in drain)
     scaled = {

@@ -16,6 +16,8 @@ from whyscale.defrag.problem import Limits, Problem
 from whyscale.defrag.relaxation import Relaxation
 from whyscale.defrag.search import Search
 from whyscale.defrag.trials import Proven, Trials
+from whyscale.defrag.under_karpenter import kept_by_karpenter, launching_moves, with_new_nodes
+from whyscale.karpenter.blockers import Blocker as KarpenterBlocker
 from whyscale.kube.quantity import CPU, MEMORY, Resources
 from whyscale.progress import Progress, silent
 from whyscale.scheduler.node_table import positions
@@ -33,13 +35,16 @@ class Move(NamedTuple):
 
 class NodeOutcome(NamedTuple):
     node: Node
+    group: str | None
+    """Its NodePool or node group."""
+    under_karpenter: bool
     price: float | None
     requested_before: Resources
     requested_after: Resources
     holds: list[Hold]
     """Empty for a node that the plan empties."""
-    not_removed: Blocker | None
-    """Why the autoscaler will keep it even once it is empty."""
+    not_removed: Blocker | KarpenterBlocker | None
+    """Why its autoscaler will keep it, for good or for long, even once it is empty."""
 
 
 class Plan(msgspec.Struct, frozen=True, kw_only=True):
@@ -53,6 +58,8 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
     """The same for the price per hour, when nodes were chosen by price."""
     tie_breaks: int
     relapse: Relapse
+    launching: list[Pod]
+    """Evicted pods for which Karpenter would launch a node."""
 
 
 def plan_defrag(cluster: Cluster, limits: Limits, progress: Progress = silent) -> Plan:
@@ -71,35 +78,48 @@ def plan_defrag(cluster: Cluster, limits: Limits, progress: Progress = silent) -
         node_of[pod]: i for i, pod in enumerate(best.destinations)
     }
     drain = sorted(emptied_at, key=emptied_at.__getitem__)
+    grouped = [at for at in drain if not problem.owners.member(at)]
     return Plan(
         drain=[nodes[at] for at in drain],
         moves=[Move(pod, nodes[node_of[pod]], nodes[at]) for pod, at in best.destinations.items()],
-        nodes=_outcomes(problem, best, drain),
+        nodes=_outcomes(problem, best, drain, grouped),
         most_nodes=most_nodes,
         most_savings=most_worth if problem.by_price else None,
         tie_breaks=best.tie_breaks,
-        relapse=relapse(problem.fleet, drain, best.destinations),
+        relapse=relapse(problem.owners.fleet, grouped, best.destinations),
+        launching=launching_moves(problem.owners, drain, best.destinations),
     )
 
 
-def _outcomes(problem: Problem, best: Proven, drain: list[int]) -> list[NodeOutcome]:
-    placement = problem.placement
+def _outcomes(problem: Problem, best: Proven, drain: list[int], grouped: list[int]) -> list[NodeOutcome]:
+    placement, owners = problem.placement, problem.owners
     before = _requested(problem)
     with placement.trial():
         for pod, at in best.destinations.items():
             placement.remove(pod)
             placement.add(pod, at)
         after = _requested(problem)
-        kept_empty = dict(not_removed(problem.fleet, drain))
+        kept_empty = dict(not_removed(owners.fleet, grouped))
+    kept_empty_too = kept_by_karpenter(owners, drain, best.destinations)
+    held = with_new_nodes(owners, problem.holds)
     limited = problem.limits_on_more(best.drained)
 
     def holds(at: int) -> list[Hold]:
-        if best.drained[at] or problem.holds[at]:
-            return problem.holds[at]
+        if best.drained[at] or held[at]:
+            return held[at]
         return [Hold(reason) for reason, nodes in limited.items() if nodes[at]] or [Hold(HoldReason.ROOM_NEEDED)]
 
     return [
-        NodeOutcome(node, problem.prices[at], before[at], after[at], holds(at), kept_empty.get(at))
+        NodeOutcome(
+            node=node,
+            group=next(iter(owners.names(at)), None),
+            under_karpenter=owners.member(at) is not None,
+            price=problem.prices[at],
+            requested_before=before[at],
+            requested_after=after[at],
+            holds=holds(at),
+            not_removed=kept_empty.get(at) or kept_empty_too.get(at),
+        )
         for at, node in enumerate(placement.cluster.nodes)
     ]
 

@@ -3,14 +3,15 @@
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.prices import hourly_price
-from whyscale.cluster_autoscaler.fleet import Fleet
 from whyscale.cluster_autoscaler.readiness import Readiness
 from whyscale.defrag.holds import HoldReason, Holds
+from whyscale.defrag.owners import Owners
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.scheduler.node_table import Mask, positions
 from whyscale.scheduler.placement import Placement
@@ -25,7 +26,7 @@ class Limits(NamedTuple):
     """The share of CPU and of memory to leave unrequested."""
     max_moves: int | None = None
     pools: frozenset[str] = frozenset()
-    """Empty only nodes of these pools or groups. Pods may still land anywhere."""
+    """Empty only nodes of these NodePools, pools or groups. Pods may still land anywhere."""
     effort: float = 1.0
     """Scales the search's budget, which is counted in pods placed and so is the same on every machine."""
 
@@ -41,12 +42,13 @@ class Quota(NamedTuple):
 class Problem:
     def __init__(self, cluster: Cluster, limits: Limits) -> None:
         self.placement = placement = Placement(cluster)
-        self.fleet = fleet = Fleet(placement)
+        self.owners = owners = Owners(placement)
+        self.rules = holds = Holds(owners, limits.pools)
+        fleet, everywhere = owners.fleet, range(len(cluster.nodes))
         self.destinations: Mask = fleet.destinations() & placement.table.only(
-            at for at, state in fleet.readiness.items() if state is Readiness.READY
+            at for at in everywhere if fleet.readiness[at] is Readiness.READY and not owners.is_going(at)
         )
         self._seat_pending_pods()
-        holds, everywhere = Holds(fleet, limits.pools), range(len(cluster.nodes))
         self.holds = [holds.on(at) for at in everywhere]
         self.candidates: Mask = np.array([not found for found in self.holds], np.bool_)
         self.leaving: list[list[Pod]] = [list(filter(holds.must_move, placement.pods_on(at))) for at in everywhere]
@@ -70,8 +72,13 @@ class Problem:
         return forbidden
 
     def _seat_pending_pods(self) -> None:
-        """A pending pod that fits will be bound before the first node is cordoned."""
-        for pod in sorted(self.placement.cluster.pending, key=lambda pod: -pod.shape.priority):
+        """A pod that is pending, or on a node that is being deleted, has first claim to the room."""
+        cluster = self.placement.cluster
+        doomed = (
+            pod for at in range(len(cluster.nodes)) if self.owners.is_going(at) for pod in self.placement.pods_on(at)
+        )
+        successors = [_successor(pod) for pod in doomed if pod.shape.controller and self.rules.must_move(pod)]
+        for pod in sorted((*cluster.pending, *successors), key=lambda pod: -pod.shape.priority):
             if not (pod.shape.terminating or pod.shape.spec.scheduling_gates):
                 at = self.placement.table.index.get(pod.source.status.nominated_node_name)
                 at = choose_node(self.placement, pod.shape, among=self.destinations) if at is None else at
@@ -81,10 +88,10 @@ class Problem:
     def _minimums(self) -> list[Quota]:
         table = self.placement.table
         quotas = []
-        for group in self.fleet.groups.values():
+        for group in self.owners.fleet.groups.values():
             if group.min:
                 members = table.named(group.nodes)
-                staying = int(members.sum()) - sum(bool(members[at]) for at in self.fleet.not_destinations)
+                staying = sum(not self.owners.is_going(at) for at in positions(members))
                 quotas.append(Quota(HoldReason.MIN_SIZE, members.astype(np.float64), max(0, staying - group.min)))
         return quotas
 
@@ -101,3 +108,8 @@ class Problem:
                 counted = nodes & self.destinations
                 quotas.append(Quota(HoldReason.HEADROOM, lost * counted, max(0.0, float(spare[counted].sum()))))
         return quotas
+
+
+def _successor(pod: Pod) -> Pod:
+    metadata = replace(pod.source.metadata, uid=f"{pod.source.metadata.uid}-successor")
+    return replace(pod, node=None, source=replace(pod.source, metadata=metadata))

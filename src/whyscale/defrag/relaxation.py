@@ -161,10 +161,10 @@ def _classes(problem: Problem) -> tuple[dict[Shape, int], NDArray[np.bool_]]:
 
 
 def _kinds(problem: Problem, reaches: NDArray[np.bool_]) -> NDArray[np.intp]:
-    fleet = problem.fleet
+    owners, nodes = problem.owners, problem.placement.table.nodes
     numbers: dict[Hashable, int] = {}
     signatures = (
-        (fleet.group_name.get(at), cores(fleet.node(at)), memory(fleet.node(at)) >> 30, classes.tobytes())
+        (owners.names(at), cores(nodes[at]), memory(nodes[at]) >> 30, classes.tobytes())
         for at, classes in enumerate(reaches.T)
     )
     return np.array([numbers.setdefault(found, len(numbers)) for found in signatures], np.intp)

@@ -9,6 +9,7 @@ from whyscale.defrag.problem import PerNode, Problem
 from whyscale.defrag.rehearsal import Rehearsal, Risk
 from whyscale.defrag.relaxation import Relaxation
 from whyscale.defrag.trials import Proven, Trials
+from whyscale.defrag.under_karpenter import never_consolidated
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.scheduler.fit import ever_feasible
 from whyscale.scheduler.node_table import Mask, positions
@@ -44,6 +45,7 @@ class Search:
         # Worth comes first, then the number of nodes, then few evictions.
         worth = problem.values / problem.values.max() + 0.001
         self._merits = worth - problem.evictions * worth[problem.candidates].min() / (2 * problem.evictions.sum() + 1)
+        self._merits[never_consolidated(problem.owners)] /= 2  # Those that go by themselves once empty come first.
 
     def run(self) -> Proven:
         best = self._grow(self._shrink())

@@ -36,4 +36,4 @@ class Outcome(NamedTuple):
     """What went wrong, as an error's message. None if the plan was completed."""
     interrupted: bool
     still_cordoned: list[str]
-    """Not empty, but the server would not uncordon them."""
+    """The server would not uncordon them, or the user would not wait."""

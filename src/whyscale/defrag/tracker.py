@@ -6,12 +6,12 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.node import Node
 from whyscale.cluster.pod import Pod
 from whyscale.cluster_autoscaler.reasons import PodReason
-from whyscale.defrag.holds import HoldReason, Holds
+from whyscale.defrag.holds import HoldReason, opt_outs
 from whyscale.defrag.problem import Limits, Problem
 from whyscale.defrag.rehearsal import prospects, rehearse
 from whyscale.defrag.steps import Eviction
 from whyscale.errors import ClusterError
-from whyscale.kube.names import SCALE_DOWN_DISABLED
+from whyscale.kube.names import DISRUPTED_TAINT, TO_BE_DELETED_TAINT
 from whyscale.kube.objects.nodes import NodeObject
 from whyscale.kube.objects.pods import PodObject
 from whyscale.scheduler.filters.node_unschedulable import CORDON
@@ -32,7 +32,7 @@ class Tracker:
         self.cluster = cluster
         self._problem = Problem(cluster, Limits())
         self._placement = self._problem.placement
-        self._holds = Holds(self._problem.fleet, frozenset())
+        self._holds = self._problem.rules
         self._drained = self._placement.table.named(drain)
         for at in positions(self._drained):
             self._placement.taint(at, CORDON)
@@ -43,17 +43,22 @@ class Tracker:
         """Raises DriftError unless these evictions would still empty the nodes and place every pod."""
         problem, planned = self._problem, {step.uid for step in remaining}
         for at in positions(self._drained):
-            name = self.cluster.nodes[at].name
+            node = self.cluster.nodes[at]
             require_planned(problem.leaving[at], planned)
-            for reason, pod in problem.holds[at] if problem.leaving[at] else ():
+            done_with = node.cordoned and not problem.leaving[at]  # Its autoscaler may be deleting it by now.
+            for reason, pod, _ in () if done_with else problem.holds[at]:
                 if reason not in _PASSING_HOLDS:
-                    raise DriftError(f"{f'Pod {pod.key}' if pod else f'Node {name}'} must now stay ({reason}).")
+                    raise DriftError(f"{f'Pod {pod.key}' if pod else f'Node {node.name}'} must now stay ({reason}).")
         leaving = {pod.source.metadata.uid: pod for pod in problem.pods_leaving(self._drained)}
         order = [pod for pod in leaving.values() if pod.node is None]
         order += [leaving[step.uid] for step in remaining if step.uid in leaving]
         placed = rehearse(problem, self._drained, order, prospects(problem, self._drained), None).destinations
         if stranded := [pod for pod in order if pod not in placed]:
             raise DriftError(f"The cluster has changed, and pod {stranded[0].key} would no longer fit anywhere.")
+
+    def planned(self, evictions: Sequence[Eviction]) -> list[Pod]:
+        """Their pods, less those that have gone."""
+        return [self._by_uid[step.uid] for step in evictions if step.uid in self._by_uid]
 
     def pod(self, source: PodObject) -> Pod:
         """The pod on paper, brought up to date."""
@@ -82,17 +87,13 @@ class Tracker:
         """Those of these pods that keep a node from counting as empty."""
         return (pod for pod in map(self.pod, sources) if not pod.finished and self._holds.must_move(pod))
 
-    def check_node(self, node: NodeObject) -> None:
-        if node.metadata.annotations.get(SCALE_DOWN_DISABLED) == "true":
-            raise DriftError(f"Node {node.metadata.name} must now stay ({HoldReason.DISABLED_ANNOTATION}).")
-
     def check_eviction(self, pod: Pod, look_at: Callable[[str], tuple[NodeObject | None, list[PodObject]]]) -> None:
         """Raises DriftError unless the pod may go, and a node has just been seen to have room for it."""
         placement = self._placement
         source = placement.node_of[pod]
-        for reason in self._holds.of_pod(pod, source):
-            if reason not in _PASSING_HOLDS:
-                raise DriftError(f"Pod {pod.key} must now stay ({reason}).")
+        for hold in self._holds.of_pod(pod, source):
+            if hold.reason not in _PASSING_HOLDS:
+                raise DriftError(f"Pod {pod.key} must now stay ({hold.reason}).")
         unseen = self._open.copy()
         placement.remove(pod)
         try:
@@ -112,6 +113,15 @@ class Tracker:
             self._placement.remove(pod)
 
 
+def check_node(source: NodeObject) -> None:
+    """Raises DriftError unless its pods are still ours to evict. An autoscaler that drains it evicts them too."""
+    node = Node.of(source)
+    for reason in opt_outs(node):
+        raise DriftError(f"Node {node.name} must now stay ({reason}).")
+    if source.metadata.deletion_timestamp or node.taint(DISRUPTED_TAINT) or node.taint(TO_BE_DELETED_TAINT):
+        raise DriftError(f"Someone else has begun to delete node {node.name}.")
+
+
 def require_planned(pods: Iterable[Pod], planned: set[str]) -> None:
     for pod in pods:
         if pod.node and pod.source.metadata.uid not in planned:
@@ -125,4 +135,4 @@ def same_controller(pod: Pod, other: Pod) -> bool:
 def _schedules_alike(node: Node, before: Node) -> bool:
     new_taints = set(filter(is_hard, node.taints)) - set(before.taints)
     same = node.allocatable == before.allocatable and before.labels.items() <= node.labels.items()
-    return same and not node.cordoned and not new_taints
+    return same and not (node.cordoned or new_taints or node.source.metadata.deletion_timestamp)

@@ -17,9 +17,13 @@ def mark_on(node: LiveNode | None) -> str | None:
     return node.object.metadata.annotations.get(MARK) if node else None
 
 
-def is_our_cordon(node: LiveNode) -> bool:
-    """`kubectl uncordon` leaves the mark behind, and a later cordon by someone else must not pass for ours."""
-    return mark_on(node) is not None and node.object.spec.unschedulable and node.cordoned_by <= {FIELD_MANAGER}
+def cordoned_by(node: LiveNode | None) -> str | None:
+    """The run whose cordon is on it, if any.
+
+    `kubectl uncordon` leaves the mark behind, and a later cordon by someone else must not pass for ours.
+    """
+    ours = node and node.object.spec.unschedulable and node.cordoned_by <= {FIELD_MANAGER}
+    return mark_on(node) if ours else None
 
 
 def cordon(client: Client, name: str, run: str) -> None:
@@ -38,7 +42,7 @@ def release(client: Client, name: str, run: str | None = None) -> Event | None:
         node = client.node(name)
         if node is None or mark_on(node) is None or run not in (None, mark_on(node)):
             return None
-        ours = is_our_cordon(node)
+        ours = cordoned_by(node) is not None
         if client.patch_node(node.object, unschedulable=False if ours else None, annotations={MARK: None}):
             return Event(Happening.UNCORDONED if ours else Happening.LEFT_ALONE, name)
     raise ClusterError(f"Node {name} changes too often to be uncordoned safely.")

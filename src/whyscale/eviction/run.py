@@ -3,15 +3,17 @@
 import itertools
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.defrag.steps import Event, Eviction, Happening, Outcome
-from whyscale.defrag.tracker import DriftError, Tracker, require_planned, same_controller
+from whyscale.defrag.tracker import DriftError, Tracker, check_node, require_planned, same_controller
 from whyscale.errors import ClusterError, WhyscaleError
 from whyscale.eviction import cordons
 from whyscale.eviction.client import Client
+from whyscale.kube.names import SAFE_TO_EVICT
 from whyscale.kube.objects.nodes import NodeObject
 from whyscale.kube.objects.pods import PodObject
 from whyscale.kube.objects.workloads import Workload
@@ -20,6 +22,8 @@ from whyscale.sources.live.connection import RequestError
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.03, 2.0
 _REREAD_SECONDS = 300
+_INTERRUPTS_IGNORED = 2
+"""While backing out: a closed terminal sends two signals, and people press Ctrl-C twice."""
 _SCHEDULER_BACKOFF_SECONDS = 10
 """The longest that the scheduler waits to retry a pod, as it must if the evicted pod was still in the way."""
 
@@ -64,6 +68,7 @@ class Run:
         waiting_before = {pod.metadata.uid for pod in self._client.pods_on("")}
         planned = {step.uid for step in evictions}
         tracker, due = self._reread(evictions), time.monotonic() + _REREAD_SECONDS
+        self._spare_jobs(tracker.planned(evictions))
         for name in self._drain:
             self._cordoned.append(name)  # First, since an interrupted request may yet succeed.
             cordons.cordon(self._client, name, self._id)
@@ -80,10 +85,21 @@ class Run:
 
     def _refuse_to_overlap(self, tracker: Tracker) -> None:
         """Two runs would count on the same room."""
-        for node in filter(cordons.is_our_cordon, self._client.nodes()):
-            name = node.object.metadata.name
-            if cordons.mark_on(node) != self._id and any(tracker.occupants(self._client.pods_on(name))):
+        for node in self._client.nodes():
+            name, by_another = node.object.metadata.name, cordons.cordoned_by(node) not in (None, self._id)
+            if by_another and any(tracker.occupants(self._client.pods_on(name))):
                 raise ClusterError(f"Another run is emptying {name}, or was killed; if so, run `defrag --undo` first.")
+
+    def _spare_jobs(self, pods: Iterable[Pod]) -> None:
+        """A Job that runs out of retries fails for good, and ends its other pods."""
+        owners = ((pod.namespace, pod.shape.controller) for pod in pods)
+        jobs = Counter((namespace, owner.name) for namespace, owner in owners if owner and owner.kind == "Job")
+        for (namespace, name), evictions in jobs.items():
+            if (job := self._client.job(namespace, name)) and not job.survives(evictions):
+                raise ClusterError(
+                    f"Job {namespace}/{name} has too few retries left, and would fail for good; let it finish, "
+                    f"or annotate its pods {SAFE_TO_EVICT}=false to plan around them."
+                )
 
     def _reread(self, remaining: Sequence[Eviction]) -> Tracker:
         self._tracker = Tracker(self._read(), self._drain)
@@ -101,6 +117,7 @@ class Run:
                 return
             siblings = self._siblings(tracker, pod, tracker.siblings(pod))
             self._check_surroundings(tracker, step.node, waiting_before)
+            self._spare_jobs([pod])
             tracker.check_eviction(tracker.pod(pod.source), self._look_at)
             self._unsettled = step.node
             if self._client.evict(pod.source):
@@ -115,9 +132,9 @@ class Run:
 
     def _check_surroundings(self, tracker: Tracker, name: str, waiting_before: set[str]) -> None:
         node = self._client.node(name)
-        if node is None or cordons.mark_on(node) != self._id or not cordons.is_our_cordon(node):
+        if node is None or cordons.cordoned_by(node) != self._id:
             raise DriftError(f"Someone else has {'uncordoned' if node else 'removed'} node {name}.")
-        tracker.check_node(node.object)
+        check_node(node.object)
         for pod in map(tracker.pod, self._client.pods_on("")):
             if pod.marked_unschedulable and pod.source.metadata.uid not in waiting_before and not pod.is_daemon:
                 raise DriftError(f"Pod {pod.key} is new and fits nowhere, perhaps because of these cordons.")
@@ -183,21 +200,26 @@ class Run:
     def _back_out(self, cause: str, *, interrupted: bool = False) -> Outcome:
         """One node's failure does not keep the others cordoned, and nothing is told until all have been tried."""
         emptied, events, stuck = [], [], []
-        for name in self._cordoned:
+        left, interrupts = self._cordoned[::-1], 0
+        while left and interrupts <= _INTERRUPTS_IGNORED:
             try:
-                if self._is_emptied(name):
-                    emptied.append(name)
-                elif event := cordons.release(self._client, name, self._id):
+                if self._is_emptied(left[-1]):
+                    emptied.append(left[-1])
+                elif event := cordons.release(self._client, left[-1], self._id):
                     events.append(event)
             except ClusterError:
-                stuck.append(name)
+                stuck.append(left[-1])
+            except KeyboardInterrupt:
+                interrupts += 1
+                continue
+            left.pop()
         for event in events:
             self._tell(event)
         uncordoned = [event.node for event in events if event.happening is Happening.UNCORDONED]
-        return Outcome(emptied, uncordoned, self._evicted, cause, interrupted, stuck)
+        return Outcome(emptied, uncordoned, self._evicted, cause, interrupted, stuck + left[::-1])
 
     def _is_emptied(self, name: str) -> bool:
-        if self._tracker is None or name == self._unsettled or cordons.mark_on(self._client.node(name)) != self._id:
+        if self._tracker is None or name == self._unsettled or cordons.cordoned_by(self._client.node(name)) != self._id:
             return False
         return not any(self._tracker.occupants(self._client.pods_on(name)))
 

@@ -8,14 +8,13 @@ from whyscale.cluster.budgets import EvictionRefusal
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
-from whyscale.cluster.versions import PACKING_PROFILES
+from whyscale.cluster.versions import MODELLED_SCHEDULERS, PACKING_PROFILES
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
 from whyscale.cluster_autoscaler.scale_up import Skip
 from whyscale.cluster_autoscaler.triage import Outcome
 from whyscale.explain.analysis import Analysis
 
-_DEFAULT_SCHEDULERS = ("", "default-scheduler", "gke.io/optimize-utilization-scheduler", "gke.io/default-scheduler")
 _COMPUTE_CLASS = "cloud.google.com/compute-class"
 _CHECKED_CONTROLLERS = ("ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job")
 
@@ -132,7 +131,7 @@ def placement_caveats(cluster: Cluster, pods: Iterable[Pod], kinds: set[str]) ->
             kinds |= volume_kinds(cluster, pod.shape)
         if spec.resource_claims:
             doubts.setdefault(Doubt.DEVICE_CLAIMS, (pod.key,))
-        if spec.scheduler_name not in _DEFAULT_SCHEDULERS:
+        if spec.scheduler_name not in MODELLED_SCHEDULERS:
             doubts.setdefault(Doubt.FOREIGN_SCHEDULER, (pod.key, spec.scheduler_name))
     if missing := sorted(kind for kind in kinds if not cluster.knows(kind)):
         yield Caveat(Doubt.KINDS_MISSING, tuple(missing))

@@ -4,16 +4,8 @@ from msgspec import field
 
 from whyscale.paper.changes import Patch
 from whyscale.render.data import Document, Part
-from whyscale.render.explain.document import Assumption, GapReport
+from whyscale.render.explain.document import Assumption, ClusterReport, GapReport
 from whyscale.render.fix.document import ChangeReport
-
-
-class PlannedCluster(Part, frozen=True, kw_only=True):
-    name: str
-    server: str | None
-    """Null for files. A plan can be applied only to the server that it was made from."""
-    time: str
-    autoscaler: str
 
 
 class MoveReport(Part, frozen=True, kw_only=True):
@@ -43,6 +35,7 @@ class Fill(Part, frozen=True, kw_only=True):
 class PlannedNode(Part, frozen=True, kw_only=True):
     name: str
     group: str | None
+    """Its NodePool or node group. Null if no autoscaler manages it."""
     drained: bool
     evictions: int
     price: float | None
@@ -73,7 +66,8 @@ class Note(Part, frozen=True, kw_only=True):
 
 
 class DefragPlan(Document, frozen=True, kw_only=True):
-    cluster: PlannedCluster
+    cluster: ClusterReport
+    """A plan can be applied only to the `server` that it was made from."""
     answer: str
     nodes_now: int
     nodes_after: int

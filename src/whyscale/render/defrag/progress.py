@@ -2,7 +2,6 @@
 
 from whyscale.defrag.steps import Event, Happening, Outcome
 from whyscale.render.defrag.document import DefragPlan
-from whyscale.render.defrag.text import cluster_name
 from whyscale.render.screen import printable
 from whyscale.render.words import agree, count, listed
 
@@ -19,7 +18,7 @@ _LINES = {
 
 def question(plan: DefragPlan) -> str:
     nodes, pods = count(len(plan.drain), "node"), count(len(plan.moves), "pod")
-    return printable(f"Cordon {nodes} and evict {pods} in {cluster_name(plan)}?")
+    return printable(f"Cordon {nodes} and evict {pods} in {plan.cluster.name} ({plan.cluster.server})?")
 
 
 def event_line(event: Event) -> str:

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from whyscale.render.defrag.document import DefragPlan, Fill, PlannedNode, WithFixes
+from whyscale.render.defrag.document import DefragPlan, Fill, HoldReport, PlannedNode, WithFixes
+from whyscale.render.defrag.holds import shared_message
 from whyscale.render.explain.text import parse_ref
-from whyscale.render.explain.text_notes import assumptions_and_gaps
+from whyscale.render.explain.text_notes import assumptions_and_gaps, header
 from whyscale.render.screen import Screen, Style, Styled
-from whyscale.render.words import called, count, listed, percent
+from whyscale.render.words import agree, called, count, listed, percent
 
 _LEVELS, _GONE = "▁▂▃▄▅▆▇█", "·"
 _ROWS_SHOWN = 8
@@ -22,8 +23,7 @@ def draw(
     every_node: bool = False,
     namespace: str | None = None,
 ) -> None:
-    cluster = plan.cluster
-    screen.say(f"{cluster_name(plan)} · {cluster.autoscaler} · {count(plan.nodes_now, 'node')}", Style.DIM)
+    header(screen, plan.cluster, plan.nodes_now)
     screen.blank()
     screen.say(plan.answer, Style.BOLD)
     if plan.drain or plan.gap:
@@ -57,11 +57,6 @@ def draw(
         screen.line("      " if position else "Next: ", Styled(step, Style.COMMAND))
 
 
-def cluster_name(plan: DefragPlan) -> str:
-    name, server = plan.cluster.name, plan.cluster.server
-    return f"{name} ({server})" if server and server != name else name
-
-
 def _proof(plan: DefragPlan) -> str:
     bound = f"No plan leaves fewer than {plan.lower_bound:,}" + (f" (a gap of {plan.gap:,})." if plan.gap else ".")
     if plan.cost:
@@ -78,7 +73,9 @@ def _changes(screen: Screen, fixes: WithFixes, everything: bool) -> None:
         screen.say("No change that whyscale knows would free more.")
         return
     gain = count(fixes.more_nodes, "more node") if fixes.more_nodes > 0 else "dearer nodes"
-    screen.heading(f"Make these changes first: they free {gain}")
+    screen.heading(
+        f"Make {agree(len(fixes.changes), 'this change first: it frees', 'these changes first: they free')} {gain}"
+    )
     shown = fixes.changes if everything else fixes.changes[:_ROWS_SHOWN]
     for change in shown:
         screen.say(f"{called(parse_ref(change.subject))}: {change.summary}", indent=2)
@@ -151,10 +148,13 @@ def _kept(screen: Screen, plan: DefragPlan) -> None:
     firsts = [node.holds[0] for node in plan.nodes if node.holds]
     if firsts:
         screen.heading(f"Why {len(firsts):,} {'stays' if len(firsts) == 1 else 'stay'}")
-    for message, nodes in Counter(hold.message for hold in firsts).most_common():
-        workloads = Counter(hold.workload for hold in firsts if hold.message == message and hold.workload)
+    alike: dict[str, list[HoldReport]] = {}
+    for hold in firsts:
+        alike.setdefault(hold.reason, []).append(hold)
+    for holds in sorted(alike.values(), key=len, reverse=True):
+        workloads = Counter(hold.workload for hold in holds if hold.workload)
         examples = listed([called(parse_ref(workload)) for workload, _ in workloads.most_common()], most=2)
-        screen.say(f"{message}{examples and f' ({examples})'}", lead=f"{nodes:>6,}  ")
+        screen.say(f"{shared_message(holds)}{examples and f' ({examples})'}", lead=f"{len(holds):>6,}  ")
 
 
 def _more(screen: Screen, hidden: int, noun: str, what: str = "them") -> None:

@@ -41,7 +41,8 @@ def explanation(analysis: Analysis, findings: list[Finding], focus: Focus) -> do
     scaled = scaled_object_reports(analysis, filter(focus.shows_scaled_object, analysis.scaled_objects))
     pending = [pending_report(analysis, pod) for pod in cluster.pending if focus.shows_pod(pod)]
     causes, finding_reports = _causes(focus.findings(findings), focus, len(every_node))
-    about = _cluster_report(cluster, every_node)
+    totals = {resource: summed([node.resources[resource] for node in every_node]) for resource in (CPU, MEMORY)}
+    about = cluster_report(cluster, totals)
     of_hpa = focus.subject is not None and focus.subject.kind in ("HorizontalPodAutoscaler", "ScaledObject")
     judges_nodes = forecast is not None and bool(pending or (nodes and not of_hpa))
     karpenter = analysis.karpenter
@@ -88,7 +89,7 @@ def _causes(
     return causes, reports
 
 
-def _cluster_report(cluster: Cluster, nodes: Sequence[doc.NodeReport]) -> doc.ClusterReport:
+def cluster_report(cluster: Cluster, resources: dict[str, doc.Share]) -> doc.ClusterReport:
     settings = cluster.settings
     return doc.ClusterReport(
         name=cluster.inventory.name,
@@ -97,7 +98,7 @@ def _cluster_report(cluster: Cluster, nodes: Sequence[doc.NodeReport]) -> doc.Cl
         provider=settings.provider or None,
         kubernetes_version=str(settings.kubernetes),
         autoscaler=autoscaler_name(settings),
-        resources={resource: summed([node.resources[resource] for node in nodes]) for resource in (CPU, MEMORY)},
+        resources=resources,
         groups=[
             doc.GroupReport(
                 name=group.name, nodes=len(group.nodes), min=group.min, max=group.max, source=group.provenance.source
