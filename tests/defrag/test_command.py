@@ -116,7 +116,20 @@ def test_different_volumes_are_one_cause(tmp_path):
 
 def test_with_fixes_lifts_a_host_port_floor(tmp_path):
     files = saved(tmp_path, CLUSTER[0], workload("web", NAMES, host_port=80), nodeGroups=[group()])
+    said = whyscale("defrag", *files)
+    assert "4  needed for pods that a host port or anti-affinity keeps apart" in said.out
+    assert "--with-fixes" in said.out
     assert whyscale("defrag", *files, "--with-fixes", "-o", "json").json["withFixes"]["moreNodes"] == 3
+
+
+def test_fixes_are_not_offered_for_a_lack_of_room():
+    assert "--with-fixes" not in whyscale("demo", "requests-not-usage", "defrag").out
+
+
+def test_long_names_fit_the_terminal():
+    listing = whyscale("demo", "host-port", "defrag", "--with-fixes", "--all").out
+    assert "6 evictions, in order" in listing
+    assert max(map(len, listing.splitlines())) <= 80
 
 
 def test_with_fixes_asks_for_no_change_that_frees_nothing(tmp_path):

@@ -14,6 +14,7 @@ import pytest
 
 from tests.e2e.lab import ApiError
 from tests.e2e.lab.kubelet import Kubelet
+from tests.karpenter.builders import PROTECTED, machine, pool
 from tests.support.builders import HOSTNAME, POOL, apart, budget, group, node, spread, workload
 
 ROLES = Path(__file__).parents[2] / "deploy" / "rbac-defrag"
@@ -346,6 +347,33 @@ def test_it_leaves_a_node_to_an_autoscaler_that_has_begun_to_delete_it(lab, defr
     said = finish(process).stderr
     assert "has begun to delete node" in said
     assert "Evicted 3 pods" in said
+
+
+def karpenter_kind(kind):
+    plural, anything = f"{kind.lower()}s", {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    version = {"name": "v1", "served": True, "storage": True, "subresources": {"status": {}}}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.karpenter.sh"},
+        "spec": {
+            "group": "karpenter.sh",
+            "scope": "Cluster",
+            "names": {"kind": kind, "plural": plural},
+            "versions": [version | {"schema": {"openAPIV3Schema": anything}}],
+        },
+    }
+
+
+def test_karpenters_nodes_are_emptied(lab, defrag):
+    for kind in ("NodePool", "NodeClaim"):
+        lab.create(karpenter_kind(kind))
+        lab.wait(lambda kind=kind: lab.list(kind) == [], kind)
+    names = ["n0", "n1", "n2"]
+    start(lab, pool(), machine("n0"), machine("n1", annotations=PROTECTED), machine("n2"), workload("web", names))
+    done = defrag.run("--pool", "default", "--apply", "--yes")
+    assert done.returncode == 0, done.stderr
+    assert (cordoned(lab), occupied(lab)) == ({"n0", "n2"}, {"n1"})
 
 
 def test_a_job_on_its_last_try_is_not_evicted(lab, defrag):

@@ -16,6 +16,14 @@ if TYPE_CHECKING:
     from whyscale.render.defrag.document import DefragPlan
 
 _INTERRUPTED = 130
+_OFTEN_CURABLE = (
+    "LocalStorageRequested",
+    "UnmovableKubeSystemPod",
+    "NotSafeToEvictAnnotation",
+    "NotEnoughPdb",
+    "NotReplicated",
+    "PodsKeptApart",
+)
 
 
 def _share(text: str) -> float:
@@ -110,7 +118,7 @@ def _next_steps(source: Input, plan: "DefragPlan", limits: list[str]) -> list[st
     invocation, steps = source.invocation(), []
     if plan.drain and plan.cluster.server and not plan.with_fixes:
         steps.append(invocation.command("defrag", *limits, "--apply"))
-    if not plan.with_fixes and any(hold.pod for node in plan.nodes for hold in node.holds):
+    if not plan.with_fixes and any(hold.reason in _OFTEN_CURABLE for node in plan.nodes for hold in node.holds):
         steps.append(invocation.command("defrag", *limits, "--with-fixes"))
     if plan.with_fixes and plan.with_fixes.changes:
         steps.append(invocation.command("defrag", *limits, "--with-fixes", "-o", "json"))

@@ -45,6 +45,7 @@ class HoldReason(StrEnum):
     MIN_SIZE = "NodeGroupMinSizeReached"
     HEADROOM = "Headroom"
     MAX_MOVES = "MaxMoves"
+    PODS_APART = "PodsKeptApart"
     ROOM_NEEDED = "RoomNeeded"
 
 

@@ -65,6 +65,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True):
 def plan_defrag(cluster: Cluster, limits: Limits, progress: Progress = silent) -> Plan:
     problem = Problem(cluster, limits)
     best, most_nodes, most_worth = Proven(problem.candidates, {}, 0), 0, 0.0
+    apart: set[int] = set()
     if problem.candidates.any():
         relaxation = Relaxation(problem)
         most_nodes = math.floor(relaxation.ceiling(np.ones(len(cluster.nodes))) + 1e-4)
@@ -72,6 +73,7 @@ def plan_defrag(cluster: Cluster, limits: Limits, progress: Progress = silent) -
         pods = problem.evictions[problem.candidates].sum()
         budget = limits.effort * min(_BASE_BUDGET + _BUDGET_PER_POD * pods, _LARGEST_BUDGET)
         best = Search(problem, relaxation, Trials(problem, budget, progress), most_worth).run()
+        apart = relaxation.needed_apart(best.drained)
 
     nodes, node_of = cluster.nodes, problem.placement.node_of
     emptied_at = dict.fromkeys(positions(best.drained), -1) | {
@@ -82,7 +84,7 @@ def plan_defrag(cluster: Cluster, limits: Limits, progress: Progress = silent) -
     return Plan(
         drain=[nodes[at] for at in drain],
         moves=[Move(pod, nodes[node_of[pod]], nodes[at]) for pod, at in best.destinations.items()],
-        nodes=_outcomes(problem, best, drain, grouped),
+        nodes=_outcomes(problem, best, drain, grouped, apart),
         most_nodes=most_nodes,
         most_savings=most_worth if problem.by_price else None,
         tie_breaks=best.tie_breaks,
@@ -91,7 +93,9 @@ def plan_defrag(cluster: Cluster, limits: Limits, progress: Progress = silent) -
     )
 
 
-def _outcomes(problem: Problem, best: Proven, drain: list[int], grouped: list[int]) -> list[NodeOutcome]:
+def _outcomes(
+    problem: Problem, best: Proven, drain: list[int], grouped: list[int], apart: set[int]
+) -> list[NodeOutcome]:
     placement, owners = problem.placement, problem.owners
     before = _requested(problem)
     with placement.trial():
@@ -102,7 +106,7 @@ def _outcomes(problem: Problem, best: Proven, drain: list[int], grouped: list[in
         kept_empty = dict(not_removed(owners.fleet, grouped))
     kept_empty_too = kept_by_karpenter(owners, drain, best.destinations)
     held = with_new_nodes(owners, problem.holds)
-    limited = problem.limits_on_more(best.drained)
+    limited = problem.limits_on_more(best.drained) | {HoldReason.PODS_APART: placement.table.only(apart)}
 
     def holds(at: int) -> list[Hold]:
         if best.drained[at] or held[at]:

@@ -72,12 +72,25 @@ class Relaxation:
 
     def keeps_apart(self, drained: Mask) -> bool:
         """Whether enough nodes would stay for the pods that cannot share one."""
+        return all(slack >= 0 for _, slack in self._slacks(drained))
+
+    def needed_apart(self, drained: Mask) -> set[int]:
+        """The candidates that cannot go as well, because too few would stay for those pods."""
+        needed: set[int] = set()
+        for terms, slack in self._slacks(drained):
+            for kind, nodes in enumerate(self.members):
+                if (left := slack - terms.get(("emptied", kind), 0)) < 0:
+                    needed.update(at for at in nodes if terms.get(at, 0) > left)
+            for at, weight in terms.items():
+                if isinstance(at, int) and weight + terms.get(("emptied", int(self._kind_of[at])), 0) > slack:
+                    needed.add(at)
+        return needed
+
+    def _slacks(self, drained: Mask) -> Iterator[tuple[Terms, float]]:
         values: dict[Hashable, int] = dict.fromkeys(positions(drained), 1)
         values |= {("emptied", kind): int(drained[nodes].sum()) for kind, nodes in enumerate(self.members)}
-        return all(
-            sum([weight * values.get(name, 0) for name, weight in terms.items()]) <= limit
-            for terms, limit in self._separations
-        )
+        for terms, limit in self._separations:
+            yield terms, limit - sum([weight * values.get(name, 0) for name, weight in terms.items()])
 
     def _program(self, values: PerNode, allowed: Mask, waste: Mapping[str, PerNode]) -> Program:
         program = Program()

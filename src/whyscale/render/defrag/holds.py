@@ -28,6 +28,7 @@ _MESSAGES: dict[HoldReason | PodReason, str] = {
     HoldReason.MIN_SIZE: "the group would fall below its minimum",
     HoldReason.HEADROOM: "needed for --headroom",
     HoldReason.MAX_MOVES: "beyond --max-moves",
+    HoldReason.PODS_APART: "needed for pods that a host port or anti-affinity keeps apart",
     HoldReason.ROOM_NEEDED: "needed as room for the pods",
     PodReason.CONTROLLER_NOT_FOUND: "a pod's controller is gone",
     PodReason.MIN_REPLICAS: "a workload is below min-replica-count",

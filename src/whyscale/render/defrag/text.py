@@ -140,7 +140,12 @@ def _moves(screen: Screen, plan: DefragPlan, namespace: str | None) -> None:
     moves = [move for move in plan.moves if not namespace or move.pod.startswith(f"{namespace}/")]
     screen.heading(f"{count(len(moves), 'eviction')}{f' in {namespace}' if namespace else ''}, in order")
     for move in moves:
-        screen.line(move.pod, Styled(f"  {move.source} → {move.to}", Style.DIM), indent=2)
+        route = f"{move.source} → {move.to}"
+        if len(move.pod) + len(route) + 4 <= screen.width:
+            screen.line(move.pod, Styled(f"  {route}", Style.DIM), indent=2)
+        else:
+            screen.line(move.pod, indent=2)
+            screen.say(route, Style.DIM, indent=4)
 
 
 def _kept(screen: Screen, plan: DefragPlan) -> None:
