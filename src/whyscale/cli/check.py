@@ -28,7 +28,7 @@ def check(
 
     Each PATH is a file, a folder, or - for standard input. Give everything that is deployed together.
     """
-    from whyscale.api import check_manifests
+    from whyscale.api.check import check_manifests
     from whyscale.render.check.ci import as_annotations, as_sarif
     from whyscale.render.check.text import draw
 

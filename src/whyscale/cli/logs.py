@@ -11,7 +11,7 @@ from whyscale.cli.output import emit, progress_line
     epilog="""\b
 Examples:
   whyscale logs autoscaler.log
-  kubectl logs -n kube-system deploy/cluster-autoscaler --since=10m | whyscale logs -""",
+  kubectl logs -n kube-system deploy/cluster-autoscaler | whyscale logs -""",
 )
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False), metavar="FILE...")
 @all_option
