@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 SERVERS := .cache/kubernetes
 export WHYSCALE_E2E_BIN ?= $(abspath $(SERVERS))/bin
 
-.PHONY: demo test lint e2e bench
+.PHONY: demo test lint e2e bench schemas
 
 demo: $(VENV)/.installed
 	@$(BIN)/whyscale demo host-port
@@ -25,6 +25,9 @@ e2e: $(VENV)/.dev-installed $(WHYSCALE_E2E_BIN)/kube-apiserver
 
 bench: $(VENV)/.dev-installed $(WHYSCALE_E2E_BIN)/kube-apiserver
 	$(BIN)/python -m benchmarks $(ONLY)
+
+schemas: $(VENV)/.dev-installed
+	$(BIN)/python -m tests.docs.schemas
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
