@@ -1,12 +1,12 @@
 """The scheduler's verdict on pods that have no node."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
-from whyscale.scheduler.fit import failure_message, feasible, refusals
+from whyscale.scheduler.fit import failure_message, feasible
 from whyscale.scheduler.node_table import positions
+from whyscale.scheduler.nominated import filter_beside
 from whyscale.scheduler.placement import Placement
 from whyscale.scheduler.refusal import Refusal
 
@@ -22,34 +22,24 @@ class Scheduling(NamedTuple):
 
 def judge_pending(placement: Placement, pods: list[Pod]) -> dict[Pod, Scheduling]:
     """Each pod on its own. Room that a pod of at least its priority was nominated for counts as taken."""
-    verdicts: dict[Pod, Scheduling] = {}
-    with placement.trial():
-        for _, equals in groupby(sorted(pods, key=lambda pod: -pod.shape.priority), lambda pod: pod.shape.priority):
-            verdicts |= _judge_equals(placement, list(equals))
+    nominees = [pod for pod in pods if pod.source.status.nominated_node_name in placement.table.index]
+    alike: dict[Pod | Shape, Scheduling] = {pod: _judge(placement, pod, nominees) for pod in nominees}
+    for pod in pods:
+        if pod not in alike and pod.shape not in alike:
+            alike[pod.shape] = _judge(placement, pod, nominees)
+    verdicts = {pod: alike.get(pod) or alike[pod.shape] for pod in pods}
     stuck = [pod for pod in pods if not verdicts[pod].fits and pod.shape.spec.preemption_policy != "Never"]
     preemptible = _preemptible(placement, {pod.shape for pod in stuck})
     return verdicts | {pod: verdicts[pod]._replace(preemptible=preemptible.get(pod.shape)) for pod in stuck}
 
 
-def _judge_equals(placement: Placement, pods: list[Pod]) -> dict[Pod, Scheduling]:
-    for pod in pods:
-        if (nominated := placement.table.index.get(pod.source.status.nominated_node_name)) is not None:
-            placement.add(pod, nominated)
-    by_shape: dict[Shape, Scheduling] = {}
-    verdicts = {}
-    for pod in pods:
-        if pod in placement.node_of:
-            with placement.trial():
-                placement.remove(pod)
-                verdicts[pod] = _judge(placement, pod.shape)
-        else:
-            verdicts[pod] = by_shape[pod.shape] = by_shape.get(pod.shape) or _judge(placement, pod.shape)
-    return verdicts
-
-
-def _judge(placement: Placement, shape: Shape) -> Scheduling:
-    fits = [placement.table.nodes[at].name for at in positions(feasible(placement, shape))]
-    refused = tuple(refusals(placement, shape))
+def _judge(placement: Placement, pod: Pod, nominees: list[Pod]) -> Scheduling:
+    ahead: dict[int, list[Pod]] = {}
+    for other in nominees:
+        if other is not pod and other.shape.priority >= pod.shape.priority:
+            ahead.setdefault(placement.table.index[other.source.status.nominated_node_name], []).append(other)
+    passing, found = filter_beside(placement, pod.shape, ahead)
+    fits, refused = [placement.table.nodes[at].name for at in positions(passing)], tuple(found)
     return Scheduling(fits, refused, None if fits else failure_message(len(placement.table), refused))
 
 
