@@ -10,6 +10,7 @@ from tests.e2e.lab import binary
 from tests.support.builders import flatten, node, usage
 from tests.support.command import saved, whyscale
 from tests.support.cures import CASES, THREE
+from tests.support.custom_cures import CUSTOM_CASES
 
 CONTROLLERS = ("deployment", "replicaset", "statefulset", "disruption")
 MADE_BY_CONTROLLERS = ("Pod", "ReplicaSet", "PodMetrics")
@@ -118,3 +119,55 @@ def test_the_tolerance_field_is_offered_in_a_form_that_the_server_accepts(lab):
     lab.create(CASES["a hold within tolerance"].objects)
     said = lab.kubectl("patch", "hpa/web", "--type", patch["type"], "-p", json.dumps(patch["patch"]), "-o", "json")
     assert json.loads(said)["spec"]["behavior"]["scaleUp"]["policies"]
+
+
+def definition(kind, group, version, scope):
+    """With no schema, so it shows which forms of patch a custom resource takes, and not which fields."""
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{kind.lower()}s.{group}"},
+        "spec": {
+            "group": group,
+            "scope": scope,
+            "names": {"kind": kind, "plural": f"{kind.lower()}s"},
+            "versions": [{"name": version, "served": True, "storage": True, "schema": schema}],
+        },
+    }
+
+
+@pytest.mark.parametrize("case", CUSTOM_CASES.values(), ids=CUSTOM_CASES)
+def test_kubectl_and_kustomize_take_the_patches_for_karpenter_and_keda(lab, tmp_path, case):
+    def write(name, objects):
+        (tmp_path / name).write_text("\n---\n".join(map(json.dumps, objects)))
+        return tmp_path / name
+
+    kinds = ("NodePool", "karpenter.sh", "v1", "Cluster"), ("ScaledObject", "keda.sh", "v1alpha1", "Namespaced")
+    definitions = write("definitions.yaml", [definition(*kind) for kind in kinds])
+    lab.kubectl("apply", "-f", definitions)
+    lab.kubectl("wait", "--for=condition=Established", "-f", definitions)
+    patched = ("Deployment", "PodDisruptionBudget", "NodePool", "ScaledObject")
+    base = write("base.yaml", [found for found in flatten(case.objects) if found["kind"] in patched])
+    lab.kubectl("create", "-f", base)
+
+    (tmp_path / "dump").mkdir()
+    cluster = saved(tmp_path / "dump", case.objects, **case.settings)
+    printed = whyscale("fix", "--out", tmp_path / "fixes", *cluster).out.partition("Or instead")[0]
+    commands = [line for line in printed.splitlines() if line.startswith("   kubectl ")]
+    environment = lab.processes.environment | {"PATH": str(binary("kubectl").parent)}
+    subprocess.run(["/bin/sh", "-e"], input="\n".join(commands), text=True, env=environment, check=True)
+    (tmp_path / "stored.json").write_text(lab.kubectl("get", "-f", base, "-o", "json"))
+    lab.kubectl("delete", "-f", base)
+    (tmp_path / "kustomization.yaml").write_text("resources: [base.yaml]\ncomponents: [fixes]\n")
+    (tmp_path / "built.yaml").write_text(lab.kubectl("kustomize", tmp_path))
+
+    promised = whyscale("fix", "-o", "json", *cluster).json
+    (tmp_path / "plan.json").write_text(json.dumps(promised))
+    reports = [
+        whyscale("what-if", "--apply", tmp_path / form, "-o", "json", *cluster).json
+        for form in ("plan.json", "stored.json", "built.yaml")
+    ]
+    assert [report["after"]["forecast"]["nodesAfter"] for report in reports] == [case.nodes_after] * 3
+    assert all(report["resolvedFindings"] == reports[0]["resolvedFindings"] for report in reports)
+    assert all(report["hourlyCost"] == reports[0]["hourlyCost"] for report in reports)

@@ -8,6 +8,7 @@ import pytest
 from tests.support.builders import POOL, apart, budget, group, hpa, node, pod, usage, workload
 from tests.support.command import saved, whyscale
 from tests.support.cures import CASES, OPT_OUT, SCRATCH, THREE, measured, on_three
+from tests.support.custom_cures import CUSTOM_CASES
 from tests.support.hostile import hostile_cluster
 
 GROUPS = {"nodeGroups": [group(low=1)]}
@@ -33,7 +34,7 @@ def injected(objects, **fields):
     return objects
 
 
-@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+@pytest.mark.parametrize("case", (CASES | CUSTOM_CASES).values(), ids=CASES | CUSTOM_CASES)
 def test_each_cure_is_found_and_keeps_its_promise_in_both_written_forms(case, tmp_path):
     cluster = saved(tmp_path, case.objects, **case.settings)
     result = whyscale("fix", "-o", "json", "--out", tmp_path / "component", *cluster)

@@ -10,10 +10,12 @@ from tests.karpenter.builders import machine, pool
 from tests.karpenter.builders import settings as karpenter_settings
 from tests.support.builders import cluster_of, group, hpa, node, usage, workload
 from tests.support.cures import SCRATCH
+from tests.support.custom_cures import CUSTOM_CASES
 from tests.support.random_clusters import random_cluster
 from whyscale.api import ClusterView
 from whyscale.api.what_if import Asked, what_if
 from whyscale.fix import bench, proof
+from whyscale.paper import Changes, apply
 from whyscale.progress import silent
 
 
@@ -77,5 +79,20 @@ def test_the_promise_holds_under_karpenter():
     names = [f"n{i}" for i in range(4)]
     web = workload("web", names, host_port=80)
     objects = pool(), list(map(machine, names)), web, usage(web), hpa("web", low=4)
-    [fix] = check(cluster_of(*objects, **karpenter_settings())).fixes
-    assert (fix.codes, fix.nodes_freed) == (["hpa-at-minimum"], 2)
+    plan = check(cluster_of(*objects, **karpenter_settings()))
+    assert [(fix.codes, fix.nodes_freed) for fix in plan.fixes] == [(["host-port-floor"], 3)]
+    assert [(fix.codes, fix.nodes_freed) for fix in plan.alternatives] == [(["hpa-at-minimum"], 2)]
+
+
+@pytest.mark.parametrize("case", CUSTOM_CASES.values(), ids=CUSTOM_CASES)
+def test_the_search_at_rest_finds_the_same_cures_for_karpenter_and_keda(as_if_large, case):
+    plan = check(cluster_of(case.objects, **case.settings))
+    assert [code for fix in plan.fixes for code in fix.codes] == case.codes
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 10**6))
+def test_the_promise_holds_after_a_move_to_karpenter(seed):
+    cluster = cluster_with_load(seed)
+    pools = [group.name for group in cluster.settings.autoscaler.groups if group.nodes]
+    check(apply(cluster, Changes(to_karpenter=tuple(pools[: 1 + seed % 2]))))

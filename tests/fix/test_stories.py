@@ -22,7 +22,7 @@ def test_host_port_needs_two_changes_or_a_lower_minimum():
 def test_the_requests_story_gets_a_cut_with_not_a_mebibyte_to_spare(tmp_path):
     plan = plan_for("requests-not-usage")
     [fix] = plan["fixes"]
-    assert (fix["nodesFreed"], fix["riskLevel"]) == (1, "high")
+    assert (fix["nodesFreed"], fix["riskLevel"]) == (1, "medium")  # It keeps over three times what is used.
     assert "one sample is weak evidence" in fix["risk"]
     requests = fix["patches"][0]["patch"]["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"]
     requests["memory"] = f"{int(requests['memory'].removesuffix('Mi')) + 1}Mi"

@@ -33,12 +33,13 @@ def _asked(
     remove_nodes: Sequence[str] = (),
     remove_zones: Sequence[str] = (),
     autoscaler_version: str | None = None,
+    to_karpenter: Sequence[str] = (),
 ) -> "Asked":
     from whyscale.api.what_if import Asked
 
     files = as_paths(apply) if isinstance(apply, Sequence | os.PathLike) else []
     patches = [] if isinstance(apply, Sequence | os.PathLike) else [p for fix in apply.fixes for p in fix.patches]
-    return Asked([*files, *patches], scale, dict(flags), remove_nodes, remove_zones, autoscaler_version)
+    return Asked([*files, *patches], scale, dict(flags), remove_nodes, remove_zones, autoscaler_version, to_karpenter)
 
 
 class ClusterView:
@@ -90,12 +91,13 @@ class ClusterView:
         remove_nodes: Sequence[str] = (),
         remove_zones: Sequence[str] = (),
         autoscaler_version: str | None = None,
+        to_karpenter: Sequence[str] = (),
         namespace: str | None = None,
     ) -> "Comparison":
         """What follows from changes made on paper. `apply` takes files of manifests, or the result of `fix`."""
         from whyscale.api.what_if import what_if
 
-        asked = _asked(apply, scale, flags, remove_nodes, remove_zones, autoscaler_version)
+        asked = _asked(apply, scale, flags, remove_nodes, remove_zones, autoscaler_version, to_karpenter)
         return what_if(self._cluster, asked, namespace, self._progress)
 
     @collector_paused()

@@ -18,6 +18,7 @@ from whyscale.explain.subjects import ALIASES, find_subject
 from whyscale.kube.kinds import KINDS
 from whyscale.kube.objects.meta import Ref
 from whyscale.paper import Changes, Patch, apply_with_effects
+from whyscale.paper.karpenter import no_longer_spared
 from whyscale.progress import Progress, silent
 from whyscale.render.explain.build import explanation
 from whyscale.render.what_if.build import Side, comparison
@@ -34,6 +35,7 @@ class Asked(NamedTuple):
     remove_nodes: Sequence[str] = ()
     remove_zones: Sequence[str] = ()
     autoscaler_version: str | None = None
+    to_karpenter: Sequence[str] = ()
 
 
 def what_if(cluster: Cluster, asked: Asked, namespace: str | None, progress: Progress = silent) -> Comparison:
@@ -42,7 +44,8 @@ def what_if(cluster: Cluster, asked: Asked, namespace: str | None, progress: Pro
         focus_on(cluster, None, namespace)  # Refuses a mistyped one.
     # What the real controllers last said is about the cluster as it was.
     before = _side(cluster, testimony_of(cluster.inventory), namespace, progress)
-    return comparison(before, _side(changed, Testimony(), namespace, progress), effects)
+    after = _side(changed, Testimony(), namespace, progress)
+    return comparison(before, after, [*effects, *no_longer_spared(cluster, changed, after.removed)])
 
 
 def _side(cluster: Cluster, testimony: Testimony, namespace: str | None, progress: Progress) -> Side:
@@ -66,6 +69,7 @@ def changes_to(cluster: Cluster, asked: Asked, namespace: str | None = None) -> 
         autoscaler_version=asked.autoscaler_version,
         lost_nodes=tuple(find_subject(cluster, f"node/{name.rpartition('/')[2]}").name for name in asked.remove_nodes),
         lost_zones=tuple(asked.remove_zones),
+        to_karpenter=(asked.to_karpenter,) if isinstance(asked.to_karpenter, str) else tuple(asked.to_karpenter),
     )
 
 

@@ -33,6 +33,7 @@ _FLAGS: tuple[tuple[str, str, dict[str, Any]], ...] = (
     ("--set", "flags", {"metavar": "FLAG=VALUE", "callback": _flags, "help": "Set an autoscaler or HPA flag."}),
     ("--remove-node", "remove_nodes", {"metavar": "NODE", "help": "Lose a node."}),
     ("--remove-zone", "remove_zones", {"metavar": "ZONE", "help": "Lose a zone."}),
+    ("--to-karpenter", "to_karpenter", {"metavar": "POOL", "help": "Move a pool to Karpenter."}),
     (
         "--autoscaler-version",
         "autoscaler_version",

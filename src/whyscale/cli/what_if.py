@@ -17,6 +17,7 @@ Examples:
   whyscale what-if --apply deployment.yaml
   whyscale what-if --scale deploy/web=40 --remove-zone us-east1-b
   whyscale what-if --set scale-down-utilization-threshold=0.7
+  whyscale what-if --to-karpenter general
   whyscale what-if --autoscaler-version 1.35""",
 )
 @change_options
@@ -33,7 +34,8 @@ def what_if(source: Input, changes: dict[str, Any], everything: bool, output: st
 
     if not changes:
         raise click.UsageError(
-            "Give a change: --apply, --scale, --set, --remove-node, --remove-zone or --autoscaler-version."
+            "Give a change: --apply, --scale, --set, --remove-node, --remove-zone, --to-karpenter "
+            "or --autoscaler-version."
         )
     with progress_line() as progress:
         report = source.open(progress).what_if(namespace=source.namespace, **changes)

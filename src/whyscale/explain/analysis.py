@@ -3,24 +3,27 @@
 from functools import cached_property
 
 from whyscale.cluster.cluster import Cluster
+from whyscale.cluster.node import Node
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.testimony import Testimony
 from whyscale.cluster_autoscaler.blockers import Blocker
 from whyscale.cluster_autoscaler.fleet import Fleet
-from whyscale.cluster_autoscaler.forecast import Forecast, run_to_rest
+from whyscale.cluster_autoscaler.forecast import Forecast
 from whyscale.cluster_autoscaler.reasons import PodReason, Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict, judge_node
 from whyscale.cluster_autoscaler.scale_up import ScaleUp, plan_scale_up
 from whyscale.cluster_autoscaler.sensitivity import OtherFlag, flipping_flags
 from whyscale.cluster_autoscaler.timers import Wait, wait
-from whyscale.cluster_autoscaler.triage import Outcome, begin_loop
-from whyscale.explain.karpenter import KarpenterAnalysis, has_cluster_autoscaler
+from whyscale.cluster_autoscaler.triage import Outcome, Triage
+from whyscale.explain.autoscalers import Autoscalers
+from whyscale.explain.karpenter import KarpenterAnalysis
 from whyscale.explain.pending import Scheduling, judge_pending
 from whyscale.hpa import judge_hpas
 from whyscale.hpa.verdict import HpaVerdict
 from whyscale.keda.judge import judge_scaled_objects
 from whyscale.kube.objects.meta import Ref
 from whyscale.progress import Progress, silent
+from whyscale.scheduler.node_table import positions
 from whyscale.scheduler.placement import Placement
 
 
@@ -42,6 +45,7 @@ class Analysis:
         """For removable nodes."""
         self.flips: dict[str, list[OtherFlag]] = {}
         self.forecast: Forecast | None = None
+        self.nodes_at_rest: list[Node] = []
         if sees_everything(cluster):
             self._judge_nodes(progress)
 
@@ -49,19 +53,17 @@ class Analysis:
         cluster = self.cluster
         placement = Placement(cluster)
         self.scheduling = judge_pending(placement, cluster.pending)
-        shared = has_cluster_autoscaler(cluster.settings)
-        if cluster.settings.karpenter:
-            self.karpenter = KarpenterAnalysis(Placement(cluster) if shared else placement, progress)
-        if shared:
-            self._ask_cluster_autoscaler(placement, progress)
+        autoscalers = Autoscalers(placement)
+        self.karpenter = autoscalers.karpenter
         if self.karpenter:
-            self.forecast = self.karpenter.forecast(placement, self.forecast, progress)
+            self.karpenter.judge(progress)
+        if autoscalers.fleet:
+            self._ask_cluster_autoscaler(autoscalers.fleet, autoscalers.triage, autoscalers.unhealthy, progress)
+        self.forecast = autoscalers.run_to_rest(progress)
+        self.nodes_at_rest = [placement.table.nodes[at] for at in positions(placement.present)]
 
-    def _ask_cluster_autoscaler(self, placement: Placement, progress: Progress) -> None:
+    def _ask_cluster_autoscaler(self, fleet: Fleet, triage: Triage, unhealthy: bool, progress: Progress) -> None:
         cluster = self.cluster
-        fleet = Fleet(placement)
-        unhealthy = fleet.is_unhealthy()
-        triage = begin_loop(fleet, cluster.pending)
         self.scale_up = plan_scale_up(fleet, triage.to_help)
         self.outcomes = triage.set_aside | self.scale_up.outcomes
         for at, node in enumerate(cluster.nodes):
@@ -72,7 +74,6 @@ class Analysis:
             if verdict.removable:
                 self.waits[node.name] = wait(fleet, at, self.scale_up.added)
         self.flips = flipping_flags(fleet, self.nodes)
-        self.forecast = run_to_rest(fleet, triage, progress)
 
     @cached_property
     def hpa_of(self) -> dict[Ref, HpaVerdict]:

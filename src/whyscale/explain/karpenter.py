@@ -37,29 +37,35 @@ def node_pools(cluster: Cluster) -> dict[str, list[str]]:
 
 
 class KarpenterAnalysis:
-    def __init__(self, placement: Placement, progress: Progress = silent) -> None:
+    def __init__(self, placement: Placement) -> None:
         """The placement becomes the fleet's."""
         cluster = placement.cluster
-        self.fleet = fleet = Fleet(placement)
+        self.fleet = self.fleet_at_rest = fleet = Fleet(placement)
         self.provisioning = provision(fleet, cluster.pending)
         self.undescribed_labels = fleet.undescribed_labels()
         shared = has_cluster_autoscaler(cluster.settings)
         self.nodes: dict[str, NodeVerdict] = {}
         """Its own nodes and, unless Cluster Autoscaler runs too, the others."""
-        for at, node in enumerate(cluster.nodes):
-            if not shared or at in fleet.members or KARPENTER_POOL in node.labels:
-                progress("Judging nodes", at, len(cluster.nodes))
-                self.nodes[node.name] = judge_node(fleet, at, self.provisioning)
+        self._own = {
+            at: node.name
+            for at, node in enumerate(cluster.nodes)
+            if not shared or at in fleet.members or KARPENTER_POOL in node.labels
+        }
+
+    def judge(self, progress: Progress = silent) -> None:
+        for at, name in self._own.items():
+            progress("Judging nodes", at, len(self.fleet.cluster.nodes))
+            self.nodes[name] = judge_node(self.fleet, at, self.provisioning)
 
     def forecast(self, placement: Placement, before: Forecast | None, progress: Progress = silent) -> Forecast:
         """Goes on from where Cluster Autoscaler left the placement, so that they never count on the same room."""
         cluster, fleet = placement.cluster, self.fleet
         if before is not None:
-            for name in self.nodes:
+            for name in self._own.values():
                 # It leaves out the pods that it finds expendable, and Karpenter finds none so.
                 for pod in (pod for pod in cluster.pods_on[name] if pod not in placement.node_of):
                     placement.add(pod, placement.table.index[name])
-            fleet = Fleet(placement)
+            self.fleet_at_rest = fleet = Fleet(placement)
         waiting = [pod for pod in cluster.pending if pod not in placement.node_of]
         ours, theirs = run_to_rest(fleet, waiting, progress), before or Forecast(0, {}, [], [])
         still_pending = [pod for pod in ours.still_pending if pod.marked_unschedulable or pod.node]

@@ -1,6 +1,5 @@
 """Where cures are tried: a small cluster is replayed for each, and a large one is changed at rest and undone."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -29,20 +28,23 @@ class Outcome(NamedTuple):
     stranded: int
     """How many more pods are left pending."""
     effects: list[Effect]
+    lighter: float
+    """In nodes, or in money where Karpenter has prices."""
+    lost: frozenset[Ref]
 
     @property
     def stalled(self) -> set[Ref]:
         return {effect.subject for effect in self.effects if effect.what is Happening.ROLLOUT_STALLS}
 
     @property
-    def gain(self) -> int:
-        return 0 if self.stranded > 0 or self.stalled else self.freed
+    def gain(self) -> float:
+        return 0 if self.stranded > 0 or self.stalled or self.lost else round(self.lighter, 6)
 
 
-class Bench(ABC):
-    """Answers are relative to the cures kept so far."""
+class Bench:
+    """Replays the cluster from the start. Answers are relative to the cures kept so far."""
 
-    exact: bool
+    exact = True
     """Its answers are what `what-if` would give."""
 
     def __init__(self, cluster: Cluster) -> None:
@@ -55,17 +57,6 @@ class Bench(ABC):
     def spent(self) -> float:
         return self.work / _WORK
 
-    @abstractmethod
-    def run(self, cures: Sequence[Cure], *, keep: bool = False) -> Outcome: ...
-
-
-def bench_for(cluster: Cluster) -> Bench:
-    return Replay(cluster) if len(cluster.pods) <= _MOST_PODS_REPLAYED else AtRest(cluster)
-
-
-class Replay(Bench):
-    exact = True
-
     def run(self, cures: Sequence[Cure], *, keep: bool = False) -> Outcome:
         self.work += 2 * len(self.cluster.pods) + 200
         changed, effects = apply_with_effects(self.cluster, Changes(patches=patches_of((*self.kept, *cures))))
@@ -75,11 +66,17 @@ class Replay(Bench):
             len(self.rest) - len(rest),
             len(rest.pending) - len(self.rest.pending),
             [effect for effect in effects if effect.subject in about],
+            self.rest.weight - rest.weight,
+            rest.lost - self.rest.lost,
         )
         if keep:
             self.rest = rest
             self.kept += cures
         return outcome
+
+
+def bench_for(cluster: Cluster) -> Bench:
+    return Bench(cluster) if len(cluster.pods) <= _MOST_PODS_REPLAYED else AtRest(cluster)
 
 
 class AtRest(Bench):
@@ -89,21 +86,30 @@ class AtRest(Bench):
 
     def __init__(self, cluster: Cluster) -> None:
         super().__init__(cluster)
+        self._settle()
+
+    def _settle(self) -> None:
         self._controllers = Controllers(self.rest.placement)
         self._crowded = [at for at in positions(self.rest.placement.present) if self.rest.lacks_only_room(at)]
 
     def run(self, cures: Sequence[Cure], *, keep: bool = False) -> Outcome:
+        if any(cure.subject.kind == "NodePool" for cure in cures):  # It touches every node, and there are few.
+            outcome = super().run(cures, keep=keep)
+            if keep:
+                self._settle()
+            return outcome
         rest, controllers, placement = self.rest, self._controllers, self.rest.placement
         workloads = sorted({ref for cure in cures for ref in cure.workloads})
         before = [pod for ref in workloads for pod in controllers.pods(ref)]
         touched = {placement.node_of[pod] for pod in before if pod in placement.node_of}
         nodes, waiting = len(rest), sum(pod not in placement.node_of for pod in before)
+        weight, lost = rest.weight, rest.lost
         crowded = [at for at in self._crowded if placement.present[at]][:_CROWDED_RETRIED]
         with placement.trial() as trial:
             effects = controllers.apply(patches_of(cures))
             unplaced = [pod for ref in workloads for pod in controllers.pods(ref) if pod not in placement.node_of]
-            left = rest.resume(unplaced, sorted(touched.union(crowded)), list(self._budgets(cures)))
-            outcome = Outcome(nodes - len(rest), len(left) - waiting, effects)
+            left = rest.resume(unplaced, sorted(touched.union(crowded)), self._budgets(cures))
+            outcome = Outcome(nodes - len(rest), len(left) - waiting, effects, weight - rest.weight, rest.lost - lost)
             if keep:
                 trial.keep()
                 self.kept += cures

@@ -7,12 +7,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from whyscale.cluster.cluster import Cluster
+from whyscale.explain.findings.finding import Finding
+from whyscale.explain.findings.keda import KedaCooldownOnlyToZero
 from whyscale.explain.findings.silencing import silences
+from whyscale.fix.hpa_patches import may_patch, targets_patch
 from whyscale.fix.sizes import Sizing, quantity, requests_patch
 from whyscale.hpa import HpaJudge
 from whyscale.hpa.verdict import Fault, HpaVerdict, Why
+from whyscale.keda.decision import is_paused
+from whyscale.keda.hpas import owner_of
 from whyscale.kube.objects.autoscaling import Hpa
 from whyscale.kube.objects.meta import Ref
+from whyscale.kube.objects.scalers import DEFAULT_COOLDOWN
 from whyscale.kube.quantity import CPU, MEMORY, milli
 from whyscale.paper.changes import Patch
 from whyscale.paper.controllers import SCALABLE
@@ -21,26 +27,8 @@ from whyscale.paper.ownership import is_add_on
 from whyscale.paper.patching import patched
 from whyscale.paper.rollout import rolls_out
 
-SECTIONS = {"Resource": "resource", "ContainerResource": "containerResource"}
-
-
-def may_patch(cluster: Cluster, verdict: HpaVerdict) -> bool:
-    """An HPA that has a controller, as KEDA's do, is written back at once."""
-    return verdict.target_seen and not verdict.hpa.metadata.controller and not is_add_on(cluster, verdict.ref)
-
-
-def targets_patch(cluster: Cluster, verdict: HpaVerdict, targets: dict[int, int]) -> Patch:
-    """New utilization targets, by the position of the metric. Metrics have no key, so each position is tested."""
-    operations: list[dict[str, Any]] = []
-    for position, target in targets.items():
-        metric = verdict.metrics[position].spec
-        at = f"/spec/metrics/{position}/{SECTIONS[metric.type]}"
-        operations += [
-            {"op": "test", "path": f"{at}/name", "value": metric.name},
-            {"op": "test", "path": f"{at}/target/averageUtilization", "value": metric.target},
-            {"op": "replace", "path": f"{at}/target/averageUtilization", "value": target},
-        ]
-    return patch_of(cluster, verdict.ref, "json", operations)
+_LONGEST_WINDOW = 3600
+"""The API server refuses more."""
 
 
 def _cure(verdict: HpaVerdict, code: str, action: Action, patch: Patch, **facts: Any) -> Cure:
@@ -70,7 +58,8 @@ def past_tolerance(cluster: Cluster, verdict: HpaVerdict) -> Iterator[Cure]:
         facts = {"names": (metric.spec.name,), "before": metric.spec.target, "after": target}
         yield _cure(verdict, "hpa-tolerance", Action.LOWER_TARGET, patch, **facts)
     judge = HpaJudge(cluster)
-    for digits in (2, 3) if judge.controller.reads_tolerance_field else ():
+    # An older KEDA's definition of a ScaledObject lacks the field, and the API server would drop it in silence.
+    for digits in (2, 3) if judge.controller.reads_tolerance_field and not owner_of(verdict.hpa) else ():
         tolerance = f"{math.floor((ratio - 1) * 10**digits - 1e-6) / 10**digits:g}"
         patch = patch_of(cluster, verdict.ref, "merge", {"spec": {"behavior": {"scaleUp": {"tolerance": tolerance}}}})
         narrower = patched(verdict.hpa, patch)
@@ -78,6 +67,27 @@ def past_tolerance(cluster: Cluster, verdict: HpaVerdict) -> Iterator[Cure]:
         if float(tolerance) > 0 and judge.what_if(narrower).why is Why.SCALES_UP:
             yield _cure(verdict, "hpa-tolerance", Action.NARROW_TOLERANCE, patch, names=(tolerance,))
             return
+
+
+def cooldowns_as_windows(cluster: Cluster, findings: list[Finding]) -> Iterator[Cure]:
+    """What a `cooldownPeriod` above zero replicas was meant to do is done by the HPA's window."""
+    for finding in findings:
+        if not isinstance(finding, KedaCooldownOnlyToZero):
+            continue
+        scaled = finding.verdict.scaled
+        seconds = min(scaled.spec.cooldown_period, _LONGEST_WINDOW)
+        config = {"horizontalPodAutoscalerConfig": {"behavior": {"scaleDown": {"stabilizationWindowSeconds": seconds}}}}
+        if not is_add_on(cluster, scaled.ref) and not is_paused(scaled):
+            yield Cure(
+                code=finding.code,
+                action=Action.SET_WINDOW,
+                risk=Risk.LOW if seconds > DEFAULT_COOLDOWN else Risk.MEDIUM,
+                subject=scaled.ref,
+                workloads=(finding.verdict.target,),
+                patches=(patch_of(cluster, scaled.ref, "merge", {"spec": {"advanced": config}}),),
+                before=scaled.spec.cooldown_period,
+                after=seconds,
+            )
 
 
 def repairs(cluster: Cluster, verdict: HpaVerdict, sizing: Sizing) -> list[Cure]:

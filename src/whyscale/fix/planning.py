@@ -7,13 +7,15 @@ from whyscale.explain.findings.finding import Finding
 from whyscale.explain.findings.hpa_holds import HpaTolerance
 from whyscale.explain.focus import Focus
 from whyscale.fix import hpas
+from whyscale.fix.hpa_patches import home
 from whyscale.fix.pins import Pins
-from whyscale.fix.proof import Fix, Proof, Size
+from whyscale.fix.proof import Fix, Proof
 from whyscale.fix.replicas import fewer_replicas
 from whyscale.fix.rightsizing import RightSizing
 from whyscale.fix.search import Search, Step
 from whyscale.fix.sizes import Sizing
 from whyscale.paper.cures import Action, Cure, Obstacle, Risk, Withheld
+from whyscale.paper.sizes import Size
 from whyscale.progress import Progress, silent
 
 _SHARE_FOR_CUTS = {Risk.LOW: 0.5, Risk.MEDIUM: 0.6, Risk.HIGH: 0.85}
@@ -42,7 +44,7 @@ def plan_fixes(
 ) -> Plan:
     search = Search(analysis, focus, namespace, progress)
     cluster, bench = search.cluster, search.bench
-    proof = Proof(cluster, Size.of(cluster, bench.rest))
+    baseline = bench.rest.size
     fewer = [cure for cure in fewer_replicas(cluster, findings) if search.is_about(cure.workloads[0])]
     helpful = _helpful_alone(search, fewer)
 
@@ -53,11 +55,9 @@ def plan_fixes(
     alternatives = _take_or_set_aside(search, helpful)
 
     progress("Proving fixes", 0, None)
-    # An exact search has its order for a reason: a safe step may gain only after a risky one.
-    proof.add_gains(search.steps if bench.exact else sorted(search.steps, key=lambda s: max(c.risk for c in s.cures)))
+    proof = _prove_gains(search, baseline)
     unused, withheld = pins.unused()
-    other_ways = [proof.alone(step) for step in alternatives[: _ALTERNATIVES if bench.exact else 1]]
-    other_ways = [fix for fix in other_ways if fix.freed.nodes > 0]
+    other_ways = list(filter(None, map(proof.gainful_alone, alternatives[: _ALTERNATIVES if bench.exact else 1])))
     other_ways += map(proof.alone, _repair_hpas(search, proof, findings, sizing))
     tried = unused[:_MOST_IDLE_FIXES] if bench.exact else []
     for step in tried:
@@ -69,10 +69,21 @@ def plan_fixes(
     return Plan(proof.fixes, other_ways, withheld, *nodes, search.cut_short)
 
 
+def _prove_gains(search: Search, baseline: Size) -> Proof:
+    """Safest first, unless the search is exact and shows that a safe step gains only after a risky one."""
+    proof, safest_first = Proof(search.cluster, baseline), sorted(search.steps, key=lambda step: step.risk)
+    proof.add_gains(safest_first)
+    holds = not proof.refuted and all(fix.exact for fix in proof.fixes) and proof.size == search.bench.rest.size
+    if search.bench.exact and safest_first != search.steps and not holds:
+        proof = Proof(search.cluster, baseline)
+        proof.add_gains(search.steps)
+    return proof
+
+
 def _helpful_alone(search: Search, cures: list[Cure]) -> list[Step]:
     """The best first."""
     outcomes = [(cure, search.bench.run([cure])) for cure in cures if search.may_go_on(0.2)]
-    steps = [Step((cure,), outcome.freed) for cure, outcome in outcomes if outcome.gain > 0]
+    steps = [Step((cure,), max(outcome.freed, 1)) for cure, outcome in outcomes if outcome.gain > 0]
     return sorted(steps, key=lambda step: -step.freed)
 
 
@@ -92,11 +103,12 @@ def _repair_hpas(search: Search, proof: Proof, findings: list[Finding], sizing: 
     """Returns the alternatives. A hold within tolerance is no fault, so it is undone only where it is the question."""
     cluster, focus = search.cluster, search.focus
     changed = {patch.ref for fix in proof.fixes for cure in fix.step.cures for patch in cure.patches}
-    shown = [found for found in search.analysis.hpas if focus.shows_hpa(found) and found.ref not in changed]
+    shown = [found for found in search.analysis.hpas if focus.shows_hpa(found) and home(found.hpa) not in changed]
     steps = [Step(tuple(cures)) for verdict in shown if (cures := hpas.repairs(cluster, verdict, sizing))]
     holding = {finding.verdict.ref for finding in findings if isinstance(finding, HpaTolerance)}
+    cooldowns = hpas.cooldowns_as_windows(cluster, findings)
     ways: list[Step] = []
     if len(shown) == 1 and shown[0].ref in holding and not proof.fixes:
         ways = [Step((cure,)) for cure in hpas.past_tolerance(cluster, shown[0])]
-    proof.add_repairs(steps + ways[:1])
+    proof.add_repairs(steps + ways[:1] + [Step((cure,)) for cure in cooldowns if search.is_about(cure.workloads[0])])
     return ways[1:]

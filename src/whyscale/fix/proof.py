@@ -2,53 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby, pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from whyscale.cluster.cluster import Cluster
-from whyscale.cluster.prices import hourly_price
 from whyscale.fix.search import Step
-from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.paper import Changes, apply_with_effects
 from whyscale.paper.changes import Effect
 from whyscale.paper.cures import Action
 from whyscale.paper.rest import Rest
+from whyscale.paper.sizes import Capacity, Size
 from whyscale.paper.unpinning import patches_of
 
 _PODS_REPLAYED = 200_000
 _FEWEST_REPLAYS = 3
-
-
-class Capacity(NamedTuple):
-    nodes: int
-    millicores: int
-    memory: int
-    hourly_price: float | None
-    """None unless every node that is counted has a price."""
-
-
-class Size(NamedTuple):
-    """A cluster at rest."""
-
-    capacity: Capacity
-    """Priced over the nodes that have a price."""
-    unpriced: frozenset[str]
-    pending: int
-
-    @classmethod
-    def of(cls, cluster: Cluster, rest: Rest) -> Self:
-        nodes = rest.nodes
-        prices = {node.name: hourly_price(cluster.settings.config, node) for node in nodes}
-        cpu, memory = (sum(node.capacity.get(resource, 0) for node in nodes) for resource in (CPU, MEMORY))
-        unpriced = frozenset(name for name, price in prices.items() if price is None)
-        return cls(Capacity(len(nodes), cpu, memory, sum(filter(None, prices.values()))), unpriced, len(rest.pending))
-
-    def beyond(self, smaller: "Size") -> Capacity:
-        ours, theirs = self.capacity, smaller.capacity
-        priced = self.unpriced == smaller.unpriced and ours.hourly_price
-        saving = (ours.hourly_price or 0) - (theirs.hourly_price or 0) if priced else None
-        return Capacity(
-            ours.nodes - theirs.nodes, ours.millicores - theirs.millicores, ours.memory - theirs.memory, saving
-        )
 
 
 class Fix(NamedTuple):
@@ -88,7 +54,7 @@ class Proof:
         for run in runs:
             waiting += run
             size = self._replay([*(fix.step for fix in self.fixes), *waiting])
-            if size.capacity.nodes < self.size.capacity.nodes and size.pending <= self.size.pending:
+            if size.weight < self.size.weight and size.is_as_safe_as(self.size):
                 self._accept(waiting, size)
                 waiting = []
         self.refuted += waiting
@@ -101,18 +67,25 @@ class Proof:
 
     def add_if_harmless(self, step: Step) -> None:
         size = self._replay([*(fix.step for fix in self.fixes), step])
-        if size.capacity.nodes == self.size.capacity.nodes and size.pending <= self.size.pending:
+        if size.capacity == self.size.capacity and size.is_as_safe_as(self.size):
             self._accept([step], size)
+        elif size.weight < self.size.weight and size.is_as_safe_as(self.size):
+            self._accept([step._replace(freed=1)], size)
         else:
             self.refuted.append(step)
 
     def alone(self, step: Step) -> Fix:
         return Fix(step, self.baseline.beyond(self._replay([step])), self._effects_of(step), exact=True)
 
+    def gainful_alone(self, step: Step) -> Fix | None:
+        size = self._replay([step])
+        gains = size.weight < self.baseline.weight and size.is_as_safe_as(self.baseline)
+        return Fix(step, self.baseline.beyond(size), self._effects_of(step), exact=True) if gains else None
+
     def _replay(self, steps: Sequence[Step]) -> Size:
         patches = patches_of(cure for step in steps for cure in step.cures)
         changed, self._effects = apply_with_effects(self._cluster, Changes(patches=patches))
-        return Size.of(changed, Rest(changed))
+        return Rest(changed).size
 
     def _effects_of(self, step: Step) -> list[Effect]:
         """In the last replay."""

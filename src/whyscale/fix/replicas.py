@@ -7,10 +7,9 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.explain.findings.finding import Finding
 from whyscale.explain.findings.hpa_holds import HpaAtMinimum
 from whyscale.explain.findings.hpa_tuning import MemoryBaselinePinsHpa
-from whyscale.fix.hpas import SECTIONS, may_patch
+from whyscale.fix.hpa_patches import home, may_patch, minimum_patch, removal_patch
 from whyscale.hpa.verdict import HpaVerdict
-from whyscale.kube.quantity import MEMORY
-from whyscale.paper.cures import Action, Cure, Risk, patch_of
+from whyscale.paper.cures import Action, Cure, Risk
 
 _LOWEST = 2
 """With one replica, every eviction is an outage."""
@@ -26,16 +25,13 @@ def _drop_memory_metrics(cluster: Cluster, findings: list[Finding]) -> Iterator[
         if not isinstance(finding, MemoryBaselinePinsHpa) or not may_patch(cluster, verdict := finding.verdict):
             continue
         if len(verdict.metrics) > 1 and verdict.deciding is not None:
-            at = f"/spec/metrics/{verdict.deciding}"
-            section = SECTIONS[verdict.metrics[verdict.deciding].spec.type]
-            operations = [{"op": "test", "path": f"{at}/{section}/name", "value": MEMORY}, {"op": "remove", "path": at}]
             yield Cure(
                 code=finding.code,
                 action=Action.DROP_MEMORY_METRIC,
                 risk=Risk.HIGH,
-                subject=verdict.ref,
+                subject=home(verdict.hpa),
                 workloads=(verdict.target,),
-                patches=(patch_of(cluster, verdict.ref, "json", operations),),
+                patches=(removal_patch(cluster, verdict, verdict.deciding),),
             )
 
 
@@ -49,10 +45,10 @@ def _lower_minimums(cluster: Cluster, findings: list[Finding]) -> Iterator[Cure]
             yield Cure(
                 code=finding.code,
                 action=Action.LOWER_MINIMUM,
-                risk=Risk.HIGH,
-                subject=verdict.ref,
+                risk=Risk.HIGH if verdict.target.kind == "StatefulSet" else Risk.MEDIUM,
+                subject=home(verdict.hpa),
                 workloads=(verdict.target,),
-                patches=(patch_of(cluster, verdict.ref, "merge", {"spec": {"minReplicas": lower}}),),
+                patches=(minimum_patch(cluster, verdict, lower),),
                 before=minimum,
                 after=lower,
             )

@@ -5,16 +5,18 @@ therefore scanned from the top before the best is narrowed down.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.cluster_autoscaler.scale_down import NodeVerdict
+from whyscale.explain.analysis import Analysis
 from whyscale.explain.findings.silencing import silences
 from whyscale.explain.subjects import POOL
 from whyscale.fix.search import Search
 from whyscale.fix.sizes import UNIT, Sizing
 from whyscale.fix.surplus import CODE, Surplus
+from whyscale.karpenter import verdicts as karpenter
 from whyscale.kube.names import KARPENTER_POOL
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU, MEMORY
@@ -29,7 +31,7 @@ _RUNGS, _COMPARED, _MOST_TOGETHER = 8, 8, 32
 class _Cut(NamedTuple):
     surplus: Surplus
     units: int
-    gain: int
+    gain: float
     too_few: int
     """The deepest cut tried that gains less."""
 
@@ -60,7 +62,7 @@ class RightSizing:
                 search.keep(cures)
                 self._has_cut = True
 
-    def _gain(self, cures: Sequence[Cure]) -> int:
+    def _gain(self, cures: Sequence[Cure]) -> float:
         """A cut that would move the replica count is no use, whatever it frees."""
         outcome = self._search.bench.run(cures)
         return 0 if any(effect.what is Happening.RESCALED for effect in outcome.effects) else outcome.gain
@@ -82,7 +84,7 @@ class RightSizing:
         cluster = self._search.cluster
         deepest = [surplus.cut(cluster, surplus.depth) for surplus in surpluses]
         sizes = sorted({min(2**power, len(deepest)) for power in range(1, 6)} - {1})
-        gain, size = next(((gain, size) for size in sizes if (gain := self._gain(deepest[:size])) > 0), (0, 0))
+        gain, size = next(((gain, size) for size in sizes if (gain := self._gain(deepest[:size])) > 0), (0.0, 0))
         cures = dict(enumerate(deepest[:size]))
         for position in reversed(range(size)):
             others = [cure for at, cure in cures.items() if at != position]
@@ -123,17 +125,14 @@ def _surpluses(search: Search, sizing: Sizing) -> tuple[list[Surplus], list[Surp
         return [], []
     shares: Counter[tuple[Ref, str]] = Counter()
     deciding: set[tuple[Ref, str]] = set()
-    for verdict in analysis.nodes:
-        if not (holding := _holding(verdict)) or not verdict.group:
-            continue
-        if silences(cluster, CODE, Ref(POOL, "", verdict.group.pool or verdict.group.name)):
+    for pool, verdict, holding in _held(analysis):
+        if silences(cluster, CODE, pool):
             continue
         for pod in verdict.to_move:
             deciding.update((pod.workload, resource) for resource in holding)
             for resource in (CPU, MEMORY):
-                shares[pod.workload, resource] += (
-                    pod.shape.requests.get(resource, 0) * 10**6 // verdict.node.allocatable[resource]
-                )
+                room = verdict.node.allocatable.get(resource) or 1
+                shares[pod.workload, resource] += pod.shape.requests.get(resource, 0) * 10**6 // room
     wanted = [key for key, share in shares.most_common() if share and search.is_about(key[0])]
     found: list[list[Surplus]] = [[], []]
     for tier, keys in zip(
@@ -147,6 +146,20 @@ def _surpluses(search: Search, sizing: Sizing) -> tuple[list[Surplus], list[Surp
             key=lambda s: -shares[s.workload.ref, s.resource] * s.depth * UNIT[s.resource] / sum(s.requests.values())
         )
     return found[0], found[1]
+
+
+def _held(analysis: Analysis) -> Iterator[tuple[Ref, NodeVerdict | karpenter.NodeVerdict, set[str]]]:
+    """Each node that requests hold, with its pool and the resources. Under Karpenter the fuller one sets its size."""
+    for verdict in analysis.nodes:
+        if (holding := _holding(verdict)) and verdict.group:
+            yield Ref(POOL, "", verdict.group.pool or verdict.group.name), verdict, holding
+    for own in analysis.karpenter.nodes.values() if analysis.karpenter else ():
+        if own.needed:
+            asked = {
+                name: sum(pod.shape.held.get(name, 0) for pod in own.pods) / (own.node.allocatable.get(name) or 1)
+                for name in (CPU, MEMORY)
+            }
+            yield Ref("NodePool", "", own.pool or ""), own, {max(asked, key=asked.__getitem__)}
 
 
 def _holding(verdict: NodeVerdict) -> set[str]:

@@ -7,7 +7,7 @@ from whyscale.explain.analysis import Analysis
 from whyscale.explain.focus import Focus
 from whyscale.fix.bench import Bench, bench_for
 from whyscale.kube.objects.meta import Ref
-from whyscale.paper.cures import Action, Cure
+from whyscale.paper.cures import Action, Cure, Risk
 from whyscale.progress import Progress
 
 
@@ -16,6 +16,11 @@ class Step(NamedTuple):
 
     cures: tuple[Cure, ...]
     freed: int = 0
+    """At least one if they gain anything, be it only a cheaper node."""
+
+    @property
+    def risk(self) -> Risk:
+        return max(cure.risk for cure in self.cures)
 
 
 class Search:
@@ -28,6 +33,8 @@ class Search:
         self.cut_short = False
         self.stalled: set[Ref] = set()
         """Workloads whose rollout could not finish."""
+        self.destructive: set[Cure] = set()
+        """Those after which Karpenter would remove a node with something that cannot be made again."""
         self._namespace = namespace
         self._progress = progress
         self._workloads = {pod.workload for pod in focus.pods}
@@ -37,22 +44,27 @@ class Search:
     def is_about(self, workload: Ref) -> bool:
         return workload in self._workloads if self.focus.subject else self._namespace in (None, workload.namespace)
 
+    @property
+    def is_about_every_workload(self) -> bool:
+        return self.focus.is_about_nodes or not (self.focus.subject or self._namespace)
+
     def may_go_on(self, share: float = 1) -> bool:
         """Whether less than this share of the work allowed is done."""
         self._progress("Trying fixes", len(self.steps), None)
         self.cut_short |= self.bench.spent >= share
         return self.bench.spent < share
 
-    def gain(self, cures: Sequence[Cure]) -> int:
+    def gain(self, cures: Sequence[Cure]) -> float:
         outcome = self.bench.run(cures)
         self.stalled |= outcome.stalled
+        self.destructive.update(cures if outcome.lost else ())
         return outcome.gain
 
     def keep(self, cures: Sequence[Cure]) -> None:
         outcome = self.bench.run(cures, keep=True)
-        self.steps.append(Step(tuple(cures), outcome.freed))
+        self.steps.append(Step(tuple(cures), max(outcome.freed, 1)))
 
-    def narrowest(self, cures: Sequence[Cure], gain: int) -> list[Cure]:
+    def narrowest(self, cures: Sequence[Cure], gain: float) -> list[Cure]:
         """Leaves out each cure, the riskiest first, that the others can do without."""
         needed = list(cures)
         for cure in sorted(cures, key=lambda cure: -cure.risk):

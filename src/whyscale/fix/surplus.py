@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.history import Use
-from whyscale.fix.hpas import may_patch, targets_patch
+from whyscale.fix.hpa_patches import may_patch, targets_patch
 from whyscale.fix.sizes import UNIT, Sizing, requests_patch
 from whyscale.hpa.verdict import HpaVerdict, MetricSpec
 from whyscale.kube.objects.workloads import Workload
@@ -17,6 +17,8 @@ CODE = "requests-not-usage"
 ENOUGH_HISTORY = 86400
 """Less than a day misses the daily peak."""
 _WORTH_CUTTING = 0.9
+_AMPLE = 3
+"""A request of this many times the sample is not safe, but neither is it a likely cause of evictions."""
 
 
 class Span(NamedTuple):
@@ -105,12 +107,13 @@ class Surplus(NamedTuple):
         limits = {c.name: resources(c.resources.limits) for c in self.workload.template.spec.running_containers}
         guaranteed = all(limits.get(name, {}).get(self.resource) == request for name, request in old.items())
         used = sum(span.use.amount for span in self.spans.values())
+        ample = all(new[name] >= _AMPLE * span.use.amount for name, span in self.spans.items())
         # The target goes first: raised early it only waits to scale down, while raised late it lets replicas jump.
         patches = [targets_patch(cluster, self.hpa, targets)] if self.hpa and targets else []
         return Cure(
             code=CODE,
             action=Action.CUT_REQUEST,
-            risk=self.risk,
+            risk=min(self.risk, Risk.MEDIUM) if ample and not guaranteed else self.risk,
             subject=self.workload.ref,
             workloads=(self.workload.ref,),
             patches=(*patches, requests_patch(cluster, self.workload, self.resource, sizes)),

@@ -93,6 +93,17 @@ def shrink(fleet: Fleet, progress: Progress = silent) -> list[int]:
     return rollout.removed
 
 
+def shrink_among(fleet: Fleet, nodes: Iterable[int]) -> None:
+    """Tries each of these nodes once, alone."""
+    rollout = Rollout(fleet)
+    for at in nodes:
+        if at in fleet.members and may_consolidate(fleet, found := candidate(fleet, at)):
+            command = emptiness(fleet, [found]) if found.empty else single_node(fleet, found, rollout.underway)
+            if command and not over_limit(fleet, command):
+                rollout.carry_out(command)
+    rollout.finish()
+
+
 class Rollout:
     """Carries out commands. As in a real cluster, several can be under way before their replacements take pods."""
 

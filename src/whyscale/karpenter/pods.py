@@ -1,6 +1,6 @@
 """How Karpenter sorts pods: which move, which hold their node, and what moving one costs. Upstream: utils/pod."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from math import isfinite
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from whyscale.cluster.budgets import Budget, Budgets
 from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.pod import Pod
 from whyscale.cluster.shape import Shape
+from whyscale.cluster.storage import Storage
 from whyscale.cluster.versions import Karpenter
 from whyscale.karpenter.blockers import Blocker, Reason
 from whyscale.kube.names import DISRUPTED_TAINT, DO_NOT_DISRUPT, POD_DELETION_COST
@@ -40,7 +41,7 @@ class PodRules:
         started: Callable[[Pod], float | None] = lambda pod: unix(pod.source.status.start_time),
     ) -> None:
         """`budgets` and `started` are for a time at which the objects are out of date."""
-        self._budgets, self._version, self.now = budgets or cluster.budgets, version, now
+        self.budgets, self._version, self.now = budgets or cluster.budgets, version, now
         self._started = started
         self._traits: dict[Shape, Traits] = {}
         self._ranks: dict[Pod, tuple[int, int, float, str, str]] = {}
@@ -91,7 +92,7 @@ class PodRules:
         owners = {(owner.api_version, owner.kind) for owner in pod.source.metadata.owner_references}
         daemon, mirror = ("apps/v1", "DaemonSet") in owners, ("v1", "Node") in owners
         evicted = not (shape.terminating or mirror or shape.node_rules.tolerates(DISRUPTED))
-        budgets = self._budgets.covering(shape) if evicted else ()
+        budgets = self.budgets.covering(shape) if evicted else ()
         tight = len(budgets) > 1 or any(not budget.allowance.disruptions or _never_allows(budget) for budget in budgets)
         traits = self._traits[shape] = Traits(
             daemon=daemon,
@@ -109,6 +110,14 @@ def protected_seconds(value: str, version: Version) -> float | None:
         if version in Karpenter.DO_NOT_DISRUPT_DURATION and (seconds := duration_seconds(value)) > 0:
             return seconds
     return None
+
+
+def local_claims(storage: Storage, pod: Pod) -> Iterator[str]:
+    """Those whose data is on the pod's node and is meant to outlive the pod. Karpenter takes them to be movable."""
+    for claim in storage.claims(pod.shape) if pod.shape.claims else ():
+        spec, owned = claim.volume and claim.volume.spec, claim.object and claim.object.metadata.controller
+        if spec and (spec.local or spec.host_path) and not (owned and owned.kind == "Pod"):
+            yield claim.name
 
 
 def _exempts(budget: Budget, pod: Pod) -> bool:

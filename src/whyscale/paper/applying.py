@@ -15,17 +15,19 @@ from whyscale.kube.objects.meta import LabelSelector, OwnerReference, Ref
 from whyscale.kube.objects.metrics import MetricValue
 from whyscale.kube.objects.pods import PodObject
 from whyscale.kube.objects.policy import BudgetStatus, PodDisruptionBudget
+from whyscale.kube.objects.scalers import ScaledObject
 from whyscale.kube.objects.workloads import Workload, WorkloadMetadata, WorkloadSpec
 from whyscale.paper.changes import Changes, Effect, Happening
 from whyscale.paper.controllers import Controllers
 from whyscale.paper.hpas import shared_samples, with_new_status
+from whyscale.paper.karpenter import drifted, handed_over
 from whyscale.paper.replicas import as_stored
 from whyscale.paper.rollout import schedule
 from whyscale.paper.surroundings import erase_nodes, lost_nodes, staged, without_nodes
 from whyscale.scheduler.fit import feasible
 from whyscale.scheduler.placement import Placement
 
-_CONTROLLED = (Workload, PodObject, Hpa, PodDisruptionBudget)
+_CONTROLLED = (Workload, PodObject, Hpa, PodDisruptionBudget, ScaledObject)
 
 
 class Applied(NamedTuple):
@@ -44,6 +46,11 @@ def apply_with_effects(cluster: Cluster, changes: Changes) -> Applied:
         Effect(Happening.NO_EFFECT, ref) for ref in sorted({p.ref for p in changes.patches} - {p.ref for p in read})
     ]
     stage = staged(cluster, changes, [patch for patch in read if KINDS[patch.kind].type not in _CONTROLLED])
+    if changes.to_karpenter:
+        stage, moved = handed_over(cluster, stage, changes.to_karpenter)
+        effects += moved
+    stage, drifts = drifted(cluster, stage)
+    effects += drifts
     lost = lost_nodes(stage, changes)
 
     placement = Placement(stage)
@@ -83,6 +90,8 @@ def _written(controllers: Controllers) -> Inventory:
     for changed in controllers.objects.values():
         stale = isinstance(changed, PodDisruptionBudget) and changed != cluster.inventory.get(changed.ref)
         inventory.put(replace(changed, status=BudgetStatus()) if stale else changed)
+    for deleted in filter(inventory.get, controllers.deleted):
+        inventory.remove(deleted)
     custom: dict[str, list[MetricValue]] = defaultdict(list)
     for value in cluster.usage.custom:
         if (about := value.described_object).kind == "Pod":

@@ -30,11 +30,13 @@ class Changes(msgspec.Struct, frozen=True, kw_only=True):
     """Applied in order."""
     replicas: dict[Ref, int] = {}
     flags: Flags = {}
-    """Cluster Autoscaler's and the HPA controller's, by their names on the command line."""
+    """The node autoscalers' and the HPA controller's, by their names on the command line."""
     autoscaler_version: str | None = None
     lost_nodes: tuple[str, ...] = ()
     lost_zones: tuple[str, ...] = ()
     """Their nodes are lost, and no new node can start there."""
+    to_karpenter: tuple[str, ...] = ()
+    """Pools or node groups."""
 
 
 class Happening(StrEnum):
@@ -55,6 +57,13 @@ class Happening(StrEnum):
     NOT_ROLLED_OUT = "not-rolled-out"
     """Running pods keep the old template."""
     LOST_FOR_GOOD = "lost-for-good"
+    KEDA_WOULD_UNDO = "keda-would-undo"
+    DRIFTS = "drifts"
+    """`after` nodes no longer match their NodePool."""
+    MOVED_TO_KARPENTER = "moved-to-karpenter"
+    """`after` nodes."""
+    NO_LONGER_SPARED = "no-longer-spared"
+    """Karpenter evicts `after` pods that Cluster Autoscaler would not."""
     NO_EFFECT = "no-effect"
     """The patch changes nothing that the engine reads."""
 

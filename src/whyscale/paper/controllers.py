@@ -7,20 +7,25 @@ from itertools import count, islice
 from msgspec.structs import replace
 
 from whyscale.cluster.pod import Pod
+from whyscale.cluster.scale_in import Standing, scale_in_order
 from whyscale.errors import UsageError
 from whyscale.hpa import HpaJudge
+from whyscale.keda import hpas as keda
+from whyscale.keda.decision import is_paused
+from whyscale.keda.judge import KedaVerdict, judge_scaled_objects
 from whyscale.kube.kinds import KINDS
 from whyscale.kube.objects.autoscaling import Hpa
 from whyscale.kube.objects.meta import Object, Ref
 from whyscale.kube.objects.pods import PodObject, PodStatus
+from whyscale.kube.objects.scalers import ScaledObject
 from whyscale.kube.objects.workloads import Workload
 from whyscale.paper.changes import Effect, Happening, Patch
 from whyscale.paper.daemons import nodes_suiting, sync_daemons
 from whyscale.paper.hpas import requests_read, target_ref
+from whyscale.paper.keda import replicas_set, rewritten
 from whyscale.paper.patching import can_create, no_such_object, patched
 from whyscale.paper.replicas import Revision, replica, same_template, settled
 from whyscale.paper.rollout import is_held_back, pace_of, roll, rolls_out, schedule, take_off
-from whyscale.paper.scale_in import deletion_order
 from whyscale.scheduler.placement import Placement
 
 SCALABLE = ("Deployment", "StatefulSet", "ReplicaSet", "ReplicationController")
@@ -36,14 +41,20 @@ class Controllers:
         """Those that differ from the cluster's."""
         self.pods_of: dict[Ref, list[Pod]] = {}
         """For each workload that was touched, its pods that are not terminating. The placement says where they are."""
+        self.deleted: dict[Ref, None] = {}
+        """The HPAs of ScaledObjects that were paused."""
         self.hpa_of = {target_ref(hpa): hpa.ref for hpa in self.cluster.hpas}
 
     @cached_property
     def judge(self) -> HpaJudge:
         return HpaJudge(self.cluster)
 
+    @cached_property
+    def _keda(self) -> dict[Ref, KedaVerdict]:
+        return {verdict.ref: verdict for verdict in judge_scaled_objects(self.cluster)}
+
     def get(self, ref: Ref) -> Object | None:
-        return self.objects.get(ref) or self.cluster.inventory.get(ref)
+        return None if ref in self.deleted else self.objects.get(ref) or self.cluster.inventory.get(ref)
 
     def pods(self, workload: Ref) -> list[Pod]:
         if workload in self.pods_of:
@@ -62,6 +73,11 @@ class Controllers:
             self.placement.assign(self.objects, patch.ref, patched(current, patch))
         effects = [Effect(Happening.NO_EFFECT, ref) for ref, was in before.items() if was == self.objects[ref]]
         changed = {ref: was for ref, was in before.items() if was != self.objects[ref]}
+        for ref, was in list(changed.items()):
+            if isinstance(edited := self.objects[ref], ScaledObject):
+                changed = self._sync_keda(was if isinstance(was, ScaledObject) else None, edited) | changed
+            elif isinstance(edited, Hpa) and keda.owner_of(edited):
+                effects.append(Effect(Happening.KEDA_WOULD_UNDO, ref))
         for ref in list(changed):
             if isinstance(hpa := self.objects[ref], Hpa):
                 self.placement.assign(self.hpa_of, target_ref(hpa), ref)
@@ -94,6 +110,23 @@ class Controllers:
                 before = nodes_suiting(self.placement, workload) & older
                 pods = sync_daemons(self.placement, workload, dict(zip(pods, pods, strict=True)), before)
                 self.placement.assign(self.pods_of, workload.ref, pods)
+
+    def _sync_keda(self, old: ScaledObject | None, new: ScaledObject) -> dict[Ref, Object | None]:
+        """Returns the objects that it changes, as they were."""
+        assign, before = self.placement.assign, {}
+        hpa = self.get(ref := keda.hpa_ref(new))
+        if is_paused(new):
+            assign(self.deleted, ref, None)
+        else:
+            before[ref] = hpa
+            assign(self.objects, ref, rewritten(hpa if isinstance(hpa, Hpa) else None, old, new))
+        target = self.get(keda.target_ref(new))
+        if not isinstance(target, Workload):
+            return before
+        if (replicas := replicas_set(self._keda.get(new.ref), new, target.replicas)) is not None:
+            before[target.ref] = target
+            assign(self.objects, target.ref, patched(target, self._scaling(target.ref, replicas)))
+        return before
 
     def _scaling(self, ref: Ref, replicas: int) -> Patch:
         if ref.kind not in SCALABLE:
@@ -173,7 +206,8 @@ class Controllers:
 
     def _replace(self, new: Workload, successors: dict[Pod, Pod], wanted: int, effects: list[Effect]) -> list[Pod]:
         placement = self.placement
-        pods = deletion_order(new.kind, list(successors), placement.node_of, self.cluster.settings.now)
+        standings = [Standing.of(pod)._replace(node=placement.node_of.get(pod)) for pod in successors]
+        pods = scale_in_order(standings, self.cluster.settings.now)
         surplus = max(len(pods) - wanted, 0)
         for pod in pods[:surplus]:
             take_off(placement, pod)

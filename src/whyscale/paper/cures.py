@@ -14,8 +14,11 @@ from whyscale.paper.changes import Patch, PatchType
 
 class Risk(IntEnum):
     LOW = 1
+    """Nothing is expected to be noticed."""
     MEDIUM = 2
+    """It gives up headroom or resilience, or lets pods be restarted."""
     HIGH = 3
+    """It can lose data, cut clients off or stop a service."""
 
 
 class Action(Enum):
@@ -27,6 +30,7 @@ class Action(Enum):
     """The volumes, for an autoscaler too old to be told their names."""
     EVICT_BARE_POD = auto()
     DROP_OPT_OUT = auto()
+    """Karpenter's annotation, if it is that one."""
     DROP_HOST_PORTS = auto()
     """The ports."""
     RELAX_BUDGET = auto()
@@ -36,6 +40,17 @@ class Action(Enum):
     """The topology keys."""
     PREFER_SPREAD = auto()
     """The topology keys."""
+    SPREAD_THINLY = auto()
+    """The topology keys, and the skew of the constraint that is added, if one is."""
+    WIDEN_SKEW = auto()
+    """The topology keys, and the skew."""
+    DROP_PREFERENCES = auto()
+    """The kinds of affinity."""
+    ALLOW_CONSOLIDATION = auto()
+    CONSOLIDATE_UNDERUTILIZED = auto()
+    OPEN_NODE_BUDGET = auto()
+    SET_WINDOW = auto()
+    """The seconds."""
     LOWER_MINIMUM = auto()
     """minReplicas."""
     DROP_MEMORY_METRIC = auto()
@@ -72,7 +87,7 @@ class Cure(msgspec.Struct, frozen=True, eq=False, kw_only=True):
     subject: Ref
     """The object that is changed."""
     workloads: tuple[Ref, ...]
-    """Those whose pods it is for."""
+    """Those whose pods it is for. None for a NodePool."""
     patches: tuple[Patch, ...]
     names: tuple[str, ...] = ()
     before: int = 0
@@ -95,8 +110,14 @@ class Obstacle(StrEnum):
     CLEARS_ITSELF = "clears-itself"
     BUDGETS_UNKNOWN = "budgets-unknown"
     SEVERAL_BUDGETS = "several-budgets"
+    NODE_OPTS_OUT = "node-opts-out"
+    NODES_USE_BUDGET = "nodes-use-budget"
+    SCHEDULE = "schedule"
+    TWO_REPLICAS = "two-replicas"
+    DESTRUCTIVE = "destructive"
     NO_PATCH = "no-patch"
     SILENCED = "silenced"
+    NOT_TRIED = "not-tried"
     FREES_NOTHING = "frees-nothing"
 
 

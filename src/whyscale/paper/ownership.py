@@ -38,7 +38,7 @@ def is_add_on(cluster: Cluster, ref: Ref) -> bool:
     """On a managed cluster, whatever is in kube-system is the provider's unless a user's tool has signed it."""
     found = cluster.inventory.get(ref)
     labels = found.metadata.labels if found else {}
-    if ref.namespace.startswith(_ADD_ON_NAMESPACES) or labels.get(_MANAGED_BY) == "EKS":
+    if ref.namespace.startswith(_ADD_ON_NAMESPACES) or labels.get(_MANAGED_BY) in ("EKS", "eks"):
         return True
     if any(label in labels for label in _ADD_ON_LABELS):
         return True

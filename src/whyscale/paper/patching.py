@@ -52,6 +52,7 @@ def can_create(patch: Patch) -> bool:
     if patch.type != "create" or not isinstance(patch.patch, dict):
         return False
     required = {_HPA: "scaleTargetRef", "CronJob": "schedule", "Job": "template", "PodDisruptionBudget": "selector"}
+    required |= {"NodePool": "template", "ScaledObject": "triggers"}
     key = required.get(patch.kind, "selector" if KINDS[patch.kind].type is Workload else None)
     spec = patch.patch.get("spec")
     return key is None or (isinstance(spec, dict) and key in spec)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from whyscale.cluster.pod import Pod
+from whyscale.cluster.scale_in import ordinal
 from whyscale.cluster.shape import Shape
 from whyscale.kube.objects.workloads import Strategy, Workload
-from whyscale.paper.scale_in import ordinal
 from whyscale.scheduler.placement import Placement
 from whyscale.scheduler.scoring import choose_node
 

@@ -6,12 +6,14 @@ import msgspec
 from msgspec.structs import replace
 
 from whyscale.cluster.cluster import Cluster
-from whyscale.cluster.config import AutoscalerConfig, Config, ControllerManagerConfig
+from whyscale.cluster.config import AutoscalerConfig, Config, ControllerManagerConfig, KarpenterConfig
 from whyscale.cluster.discovery import discover
 from whyscale.cluster.discovery.flag_values import hpa_flags
+from whyscale.cluster.discovery.karpenter import FLAGS as KARPENTER_FLAGS
 from whyscale.cluster.node import Node
 from whyscale.cluster.settings import NodeGroup, Settings
 from whyscale.errors import UsageError, did_you_mean
+from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.kube.decode import autoscaler_programs
 from whyscale.kube.inventory import Inventory
 from whyscale.kube.kinds import KINDS
@@ -64,10 +66,18 @@ def _config(settings: Settings, changes: Changes) -> Config:
     config = settings.config
     flags = {name.lstrip("-").replace("_", "-"): value for name, value in changes.flags.items()}
     of_hpa = {name: value for name, value in flags.items() if name in hpa_flags() or name.startswith("horizontal-pod")}
-    others = {name: value for name, value in flags.items() if name not in of_hpa}
+    has_karpenter = settings.karpenter is not None or bool(changes.to_karpenter)
+    of_karpenter = {name: value for name, value in flags.items() if has_karpenter and name in KARPENTER_FLAGS}
+    others = {name: value for name, value in flags.items() if name not in of_hpa and name not in of_karpenter}
+    if of_karpenter:
+        own = config.karpenter or KarpenterConfig()
+        config = replace(config, karpenter=replace(own, flags=own.flags | of_karpenter))
     config = replace(config, controller_manager=ControllerManagerConfig(config.controller_manager.flags | of_hpa))
     if not others and not changes.autoscaler_version:
         return config
+    if not has_cluster_autoscaler(settings):
+        hint = did_you_mean(next(iter(others), ""), KARPENTER_FLAGS) or f" Its flags: {', '.join(KARPENTER_FLAGS)}."
+        raise UsageError(f"This cluster has no Cluster Autoscaler to change; it runs Karpenter.{hint}")
     stated = config.cluster_autoscaler or AutoscalerConfig()
     if changes.autoscaler_version:
         stated = replace(stated, profile=settings.autoscaler.profile, version=changes.autoscaler_version)

@@ -14,7 +14,7 @@ from whyscale.cluster.versions import ClusterAutoscaler
 from whyscale.cluster_autoscaler.drain import Block, DrainRules
 from whyscale.cluster_autoscaler.reasons import PodReason
 from whyscale.explain.findings.silencing import silences
-from whyscale.kube.names import SAFE_TO_EVICT, SAFE_TO_EVICT_LOCAL_VOLUMES
+from whyscale.kube.names import DO_NOT_DISRUPT, SAFE_TO_EVICT, SAFE_TO_EVICT_LOCAL_VOLUMES
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.objects.policy import BudgetSpec
 from whyscale.paper import loosening
@@ -26,6 +26,7 @@ from whyscale.paper.rollout import is_held_back, rolls_out
 
 Answer: TypeAlias = Cure | Withheld
 
+DO_NOT_DISRUPT_CODE = "karpenter-do-not-disrupt"
 _CODES = {
     PodReason.CONTROLLER_NOT_FOUND: "pod-without-controller",
     PodReason.MIN_REPLICAS: "min-replica-count",
@@ -66,36 +67,49 @@ class Unpinner:
         self._rules = rules or DrainRules(cluster, cluster.settings.autoscaler.flags, cluster.settings.now)
         self._named = named
         self._drain: dict[Ref, list[Answer]] = {}
-        self._placement: dict[tuple[Ref, str], Answer | None] = {}
+        self._placement: dict[tuple[Ref, str], list[Answer]] = {}
+        self._opt_outs: dict[Ref, Answer] = {}
         self._budgets: dict[Budget, Answer] = {}
 
     def for_drain(self, workload: Ref) -> list[Answer]:
         if workload not in self._drain:
-            self._drain[workload] = list(map(self._unless_silenced, self._for_drain(workload)))
+            self._drain[workload] = list(map(self.unless_silenced, self._for_drain(workload)))
         return self._drain[workload]
+
+    def for_do_not_disrupt(self, pod: Pod) -> Answer:
+        if (ref := pod.workload) not in self._opt_outs:
+            found = self._without_do_not_disrupt(ref, timed=pod.shape.annotations[DO_NOT_DISRUPT] != "true")
+            answer = found if isinstance(found, Cure) else Withheld(DO_NOT_DISRUPT_CODE, ref, found)
+            self._opt_outs[ref] = self.unless_silenced(answer)
+        return self._opt_outs[ref]
+
+    def for_budgets(self, pod: Pod) -> Answer:
+        """For a pod that its budgets keep Karpenter from evicting."""
+        budgets = self._cluster.budgets.covering(pod.shape)
+        if len(budgets) != 1:
+            return self.unless_silenced(Withheld("pod-under-two-pdbs", pod.workload, Obstacle.SEVERAL_BUDGETS))
+        return self.unless_silenced(self._for_budget(budgets[0]))
 
     def for_placement(self, workload: Ref, codes: Iterable[str]) -> Iterator[Answer]:
         """For the rules, by the codes of their findings, that keep its replicas off one another's nodes."""
         for code in codes:
             if (workload, code) not in self._placement:
-                self._placement[workload, code] = self._loosened(workload, code)
-            if answer := self._placement[workload, code]:
-                yield answer
+                self._placement[workload, code] = list(map(self.unless_silenced, self._loosened(workload, code)))
+            yield from self._placement[workload, code]
 
-    def _loosened(self, ref: Ref, code: str) -> Answer | None:
-        pods = self._cluster.pods_of.get(ref, [])
-        applies, loosen = loosening.RULES[code]
-        if len(pods) < 2 or pods[0].is_daemon or pods[0].is_mirror or not applies(pods[0].shape):
-            return None
-        workload = self._cluster.workloads.get(ref)
-        found: Cure | Obstacle
-        if obstacle := self._template_obstacle(ref):
-            found = obstacle
-        else:
-            found = loosen(self._cluster, workload) if workload and rolls_out(workload) else Obstacle.NOT_ROLLED_OUT
-        return self._unless_silenced(found if isinstance(found, Cure) else Withheld(code, ref, found))
+    def _loosened(self, ref: Ref, code: str) -> Iterator[Answer]:
+        pods, workload = self._cluster.pods_of.get(ref, []), self._cluster.workloads.get(ref)
+        if len(pods) < (1 if code == loosening.PREFERENCES else 2) or pods[0].is_daemon or pods[0].is_mirror:
+            return
+        for applies, loosen in loosening.RULES[code]:
+            if not applies(pods[0].shape):
+                continue
+            found: Cure | Obstacle = self._template_obstacle(ref) or Obstacle.NOT_ROLLED_OUT
+            if found is Obstacle.NOT_ROLLED_OUT and workload and rolls_out(workload):
+                found = loosen(self._cluster, workload)
+            yield found if isinstance(found, Cure) else Withheld(code, ref, found)
 
-    def _unless_silenced(self, answer: Answer) -> Answer:
+    def unless_silenced(self, answer: Answer) -> Answer:
         about = {answer.subject, *(answer.workloads if isinstance(answer, Cure) else ())}
         silenced = any(silences(self._cluster, answer.code, ref) for ref in about)
         return Withheld(answer.code, answer.subject, Obstacle.SILENCED) if silenced else answer
@@ -119,9 +133,30 @@ class Unpinner:
         if any(cluster.budgets.eviction_refusal(pod) is EvictionRefusal.SEVERAL_BUDGETS for pod in pods):
             yield Withheld("pod-under-two-pdbs", ref, Obstacle.SEVERAL_BUDGETS)
         for budget in spent:
-            if budget not in self._budgets:
-                self._budgets[budget] = self._relaxed(budget)
-            yield self._budgets[budget]
+            yield self._for_budget(budget)
+
+    def _for_budget(self, budget: Budget) -> Answer:
+        if budget not in self._budgets:
+            self._budgets[budget] = self._relaxed(budget)
+        return self._budgets[budget]
+
+    def _without_do_not_disrupt(self, ref: Ref, timed: bool) -> Cure | Obstacle:
+        if timed:
+            return Obstacle.CLEARS_ITSELF
+        if obstacle := self._template_obstacle(ref):
+            return obstacle
+        workload = self._cluster.workloads.get(ref)
+        if workload and DO_NOT_DISRUPT not in workload.template.metadata.annotations:
+            return Obstacle.INJECTED
+        return Cure(
+            code=DO_NOT_DISRUPT_CODE,
+            action=Action.DROP_OPT_OUT,
+            risk=Risk.HIGH,
+            subject=ref,
+            workloads=(ref,),
+            patches=tuple(self._annotating(ref, self._cluster.pods_of.get(ref, []), {DO_NOT_DISRUPT: None})),
+            names=(DO_NOT_DISRUPT,),
+        )
 
     def _lift(self, ref: Ref, pods: list[Pod], reason: PodReason, blocks: list[Block]) -> Cure | Obstacle:
         if reason is PodReason.SYSTEM_POD:

@@ -32,5 +32,15 @@ def effect_text(effect: Effect) -> str:
             return f"The new template of {name} does not reach all its running pods."
         case Happening.LOST_FOR_GOOD:
             return f"{name} is lost for good, since it has no controller."
+        case Happening.KEDA_WOULD_UNDO:
+            return f"KEDA writes {name} back at once. These figures hold only if you change its ScaledObject instead."
+        case Happening.DRIFTS:
+            return f"{name} no longer describes {count(after, 'node')}, which Karpenter replaces as drifted."
+        case Happening.MOVED_TO_KARPENTER:
+            return f"{name} takes over {count(after, 'node')}, and the pool's minimum and maximum no longer apply."
+        case Happening.NO_LONGER_SPARED:
+            return f"Karpenter evicts {count(after, 'pod')} of {name} that Cluster Autoscaler would leave alone."
+        case Happening.NO_EFFECT if subject.kind == "ScaledObject":
+            return f"The change to {name} alters nothing that can be judged: a trigger's source and query are not read."
         case Happening.NO_EFFECT:
             return f"The change to {name} alters nothing that decides scaling."

@@ -53,7 +53,7 @@ def _departs(default: str, other: str) -> Callable[[str], bool]:
     return parse
 
 
-_FLAGS: dict[str, tuple[str, Callable[[str], bool]]] = {
+FLAGS: dict[str, tuple[str, Callable[[str], bool]]] = {
     "feature-gates": ("spot_to_spot", _spot_to_spot),
     "preference-policy": ("ignores_preferences", _departs("Respect", "Ignore")),
     "min-values-policy": ("relaxes_min_values", _departs("Strict", "BestEffort")),
@@ -81,7 +81,7 @@ def discover_karpenter(
     version, provenance["karpenter.version"] = _version(stated, controller)
     values: dict[str, Any] = {}
     stated_flags = _stated(stated.flags)
-    for name, (field, parse) in _FLAGS.items():
+    for name, (field, parse) in FLAGS.items():
         source = Provenance("default")
         if name in stated_flags:
             values[field], source = stated_flags[name], Provenance("config")
@@ -158,15 +158,15 @@ def _stated(flags: Flags) -> dict[str, bool]:
     for written, value in flags.items():
         name = written.lstrip("-").replace("_", "-").lower()
         text = ",".join(value) if isinstance(value, list) else str(value)
-        if name not in _FLAGS:
-            if close := difflib.get_close_matches(name, _FLAGS, n=1, cutoff=0.85):
+        if name not in FLAGS:
+            if close := difflib.get_close_matches(name, FLAGS, n=1, cutoff=0.85):
                 raise UsageError(f"Karpenter has no flag {written!r}.{did_you_mean(name, close)}")
             continue
         for gate in re.findall(r"(\w+)\s*=", text) if name == "feature-gates" else ():
             if gate not in _GATES and (hint := did_you_mean(gate, _GATES)):
                 raise UsageError(f"Karpenter has no feature gate {gate!r}.{hint}")
         try:
-            values[name] = _FLAGS[name][1](text)
+            values[name] = FLAGS[name][1](text)
         except ValueError as error:
             raise UsageError(f"Karpenter's flag {name}: {error}.") from error
     return values

@@ -11,7 +11,7 @@ from whyscale.explain.findings.karpenter_pools import Blocked, grouped, held
 from whyscale.explain.findings.placement import floor, own_doing
 from whyscale.explain.findings.scale_up import depends_on_groups
 from whyscale.karpenter.blockers import NOTHING_TO_GAIN, Blocker, Displaced, Obstacle, Reason
-from whyscale.karpenter.pods import protected_seconds
+from whyscale.karpenter.pods import local_claims, protected_seconds
 from whyscale.karpenter.provisioning import Decision, Outcome
 from whyscale.karpenter.verdicts import NodeVerdict
 from whyscale.kube.names import DO_NOT_DISRUPT, SAFE_TO_EVICT, SCALE_DOWN_DISABLED
@@ -175,10 +175,8 @@ def losses(analysis: Analysis) -> Iterator[Finding]:
         for pod in verdict.to_move if verdict.action != "none" or name in removed else ():
             if pod.shape.controller is None:
                 yield LosesBarePod(subjects=(pod.workload,), going=(name,))
-            for claim in storage.claims(pod.shape) if pod.shape.claims else ():
-                spec, owned = claim.volume and claim.volume.spec, claim.object and claim.object.metadata.controller
-                if spec and (spec.local or spec.host_path) and not (owned and owned.kind == "Pod"):
-                    local.setdefault(pod.workload, {})[claim.name] = name
+            for claim in local_claims(storage, pod):
+                local.setdefault(pod.workload, {})[claim] = name
     for workload, nodes in sorted(local.items()):
         yield LosesLocalVolume(subjects=(workload,), going=tuple(sorted(set(nodes.values()))), claims=tuple(nodes))
 

@@ -10,7 +10,17 @@ from whyscale.kube.times import Time
 
 DEFAULT_COOLDOWN = 300
 
-_SETTINGS_READ = ("allowIdleConsumers", "containerName", "excludePersistentLag", "start", "end", "type", "value")
+TARGET_SETTINGS = ("threshold", "lagThreshold", "queueLength", "listLength", "targetValue", "value")
+"""What the common scalers call the target that they give the HPA."""
+_SETTINGS_READ = (
+    "allowIdleConsumers",
+    "containerName",
+    "excludePersistentLag",
+    "start",
+    "end",
+    "type",
+    *TARGET_SETTINGS,
+)
 
 
 class Trigger(Wire):

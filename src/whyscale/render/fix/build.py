@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from whyscale.cluster.cluster import Cluster
+from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.fix.planning import Plan
 from whyscale.fix.proof import Fix
 from whyscale.paper.changes import Happening
@@ -15,7 +16,7 @@ from whyscale.render.fix import document as doc
 from whyscale.render.fix.wording import OBSTACLES, cure_words, freed_text, managed_note
 from whyscale.render.words import agree, called, count, listed
 
-_REPAIRS = (Action.LOWER_TARGET, Action.NARROW_TOLERANCE, Action.ADD_REQUEST, Action.CORRECT_TARGET)
+_REPAIRS = (Action.LOWER_TARGET, Action.NARROW_TOLERANCE, Action.ADD_REQUEST, Action.CORRECT_TARGET, Action.SET_WINDOW)
 
 
 def fix_plan(cluster: Cluster, plan: Plan, explanation: Explanation) -> doc.FixPlan:
@@ -46,7 +47,7 @@ def fix_plan(cluster: Cluster, plan: Plan, explanation: Explanation) -> doc.FixP
 
 def _fix_report(cluster: Cluster, fix: Fix) -> doc.FixReport:
     cures, freed = fix.step.cures, fix.freed
-    workloads = list(dict.fromkeys(ref for cure in cures for ref in cure.workloads))
+    workloads = list(dict.fromkeys(ref for cure in cures for ref in cure.workloads or (cure.subject,)))
     changes = [
         doc.ChangeReport(code=cure.code, subject=str(cure.subject), summary=summary, risk=risk)
         for cure in cures
@@ -64,7 +65,7 @@ def _fix_report(cluster: Cluster, fix: Fix) -> doc.FixReport:
         subjects=list(dict.fromkeys(map(str, (*workloads, *(patch.ref for patch in patches))))),
         title=listed(list(map(called, workloads)), most=2),
         risk="; ".join(dict.fromkeys(change.risk for change in changes)),
-        risk_level=max(cure.risk for cure in cures).name.lower(),
+        risk_level=fix.step.risk.name.lower(),
         nodes_freed=freed.nodes,
         cores_freed=freed.millicores / 1000,
         memory_freed=freed.memory,
@@ -81,30 +82,37 @@ def _answer(fixes: list[doc.FixReport], forecast: doc.FixForecast) -> str:
     now, without, after = forecast.nodes_now, forecast.nodes_without_fixes, forecast.nodes_after
     needed = [fix for fix in fixes if fix.needed]
     repairs = (
-        f" {count(len(needed), 'fix', 'fixes')} {agree(len(needed), 'makes', 'make')} an HPA act." if needed else ""
+        f" {count(len(needed), 'fix', 'fixes')} {agree(len(needed), 'makes', 'make')} an HPA act as meant."
+        if needed
+        else ""
     )
     if without is None or after is None:
-        return f"The input lacks nodes or pods, so what a fix would free cannot be told.{repairs}"
+        return f"The input lacks nodes, pods or NodePools, so what a fix would free cannot be told.{repairs}"
     unaided = f" The autoscaler goes from {now:,} to {without:,} by itself." if without != now else ""
-    if after >= without:
-        return f"No change was found that frees a node.{unaided}{repairs}"
     savings = [fix.hourly_saving for fix in fixes]
+    saving = None if None in savings else sum(filter(None, savings))
+    if after >= without and round(saving or 0, 6) <= 0:
+        return f"No change was found that frees a node.{unaided}{repairs}"
     freed = freed_text(
         without - after,
         sum(fix.cores_freed for fix in fixes),
         sum(fix.memory_freed for fix in fixes),
-        None if None in savings else sum(filter(None, savings)),
+        saving,
     )
-    freed = freed if len(needed) == 1 else freed.replace("frees", "free", 1)
+    freed = freed if len(needed) == 1 else freed.replace("s ", " ", 1)
     return f"{count(len(needed), 'fix', 'fixes')} {freed}: {without:,} → {after:,} in simulation.{unaided}"
 
 
 def _caveats(cluster: Cluster, plan: Plan) -> Iterator[str]:
+    karpenter = cluster.settings.karpenter
+    if karpenter and karpenter.stopped:
+        yield f"{called(karpenter.stopped)} is scaled to 0. Until it runs, none of Karpenter's nodes is removed."
     if plan.nodes_after < plan.nodes_without_fixes:
         autoscaler = cluster.settings.autoscaler
-        if autoscaler.presence != "found":
+        if autoscaler.presence != "found" and not karpenter:
             yield "No Cluster Autoscaler was found. Without one, nothing removes the nodes that these fixes free."
-        if unknown := [group.name for group in autoscaler.groups if group.min is None]:
+        groups = autoscaler.groups if has_cluster_autoscaler(cluster.settings) else ()
+        if unknown := [group.name for group in groups if group.min is None]:
             yield f"The minimum size of {listed(unknown)} is not known, and may keep some of these nodes."
         if not cluster.knows("PodDisruptionBudget"):
             yield "The input has no PDBs, and one may keep some of these nodes."

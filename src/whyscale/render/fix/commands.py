@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from whyscale.explain.subjects import ALIASES
+from whyscale.kube.kinds import KINDS
 from whyscale.paper.changes import Patch
 
 
@@ -13,7 +14,9 @@ def kubectl_command(patch: Patch, connection: Sequence[str] = ()) -> str:
     body, kubectl = json.dumps(patch.patch, separators=(",", ":")), ("kubectl", *connection)
     if patch.type == "create":
         return f"printf %s {shlex.quote(body)} | {shlex.join((*kubectl, 'create', '-f', '-'))}"
-    resource = ALIASES[patch.kind][0]
+    # Other projects have a NodePool too, so a custom resource is named with its group.
+    kind = KINDS[patch.kind]
+    resource = f"{kind.plural}.{kind.group}" if "." in kind.group else ALIASES[patch.kind][0]
     if patch.kind == "HorizontalPodAutoscaler":
         # Its fields differ between versions, and an older server prefers v1.
         group, _, version = patch.api_version.partition("/")

@@ -38,5 +38,6 @@ def component_files(plan: FixPlan, has_namesake: Callable[[Patch], bool]) -> dic
 def _content(patch: Patch) -> object:
     if isinstance(patch.patch, list) or patch.type == "create":
         return patch.patch
-    metadata = {"name": patch.name, "namespace": patch.namespace} | patch.patch.get("metadata", {})
+    metadata = {"name": patch.name} | ({"namespace": patch.namespace} if patch.namespace else {})
+    metadata |= patch.patch.get("metadata", {})
     return {"apiVersion": patch.api_version, "kind": patch.kind, "metadata": {}} | patch.patch | {"metadata": metadata}

@@ -55,6 +55,8 @@ def draw(
     screen.blank()
     if written_to and needed:
         screen.say(f"Wrote a Kustomize component to {written_to}. List it under `components`. Nothing was applied.")
+        if any(patch.kind == "Pod" for fix in needed for patch in fix.patches):
+            screen.say("Kustomize does not reach running pods: their patches still need kubectl.", Style.NOTE)
     elif needed:
         screen.say("Nothing was applied. --out DIR writes these as a Kustomize component.")
     if not in_full or not needed:
@@ -65,9 +67,14 @@ def draw(
 def _fix(screen: Screen, lead: str, fix: FixReport, connection: Sequence[str]) -> None:
     freed = freed_text(fix.nodes_freed, fix.cores_freed, fix.memory_freed, fix.hourly_saving)
     if not fix.exact:
-        freed = freed.replace(" ", " ~", 1) if fix.nodes_freed else "frees ~0 nodes by itself"
-    screen.heading(f"{lead} {fix.title} {freed}", f"{fix.risk_level} risk")
-    if len(fix.changes) > 1 and fix.nodes_freed > 0:
+        freed = freed.replace(" ", " ~", 1) if freed != "frees no node" else "frees ~0 nodes by itself"
+    if fix.needed and fix.exact and freed == "frees no node":
+        freed = "has its HPA mended"
+    verdict, _, detail = freed.partition(" (")
+    screen.heading(f"{lead} {fix.title} {verdict}", f"{fix.risk_level} risk")
+    if detail:
+        screen.say(detail.removesuffix(")"), Style.DIM, indent=3)
+    if len(fix.changes) > 1 and (fix.nodes_freed > 0 or (fix.hourly_saving or 0) > 0):
         screen.say(f"These {len(fix.changes)} changes work {'only ' * fix.exact}together.", indent=3)
     several = len({change.subject for change in fix.changes}) > 1
     for change in fix.changes:

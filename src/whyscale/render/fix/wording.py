@@ -1,8 +1,9 @@
 """Each cure, and what it risks, in words."""
 
+from whyscale.fix.karpenter import SETTLING
 from whyscale.fix.surplus import ENOUGH_HISTORY
 from whyscale.kube.quantity import MEMORY
-from whyscale.paper.cures import Action, Cure, Obstacle
+from whyscale.paper.cures import Action, Cure, Obstacle, Risk
 from whyscale.paper.ownership import Manager
 from whyscale.render.words import agree, amount, called, count, duration, listed, resource_name
 
@@ -19,9 +20,16 @@ OBSTACLES = {
     Obstacle.CLEARS_ITSELF: "it stops blocking by itself once its pods are old enough",
     Obstacle.BUDGETS_UNKNOWN: "the input has no PDBs, and a second one on the same pods would stop every eviction",
     Obstacle.SEVERAL_BUDGETS: "one of its PDBs has to go, and only you know which",
+    Obstacle.NODE_OPTS_OUT: "the node itself has karpenter.sh/do-not-disrupt; ask whoever put it there",
+    Obstacle.NODES_USE_BUDGET: "nodes that are not ready or still draining use its budget up; mend those first",
+    Obstacle.SCHEDULE: "the schedules of its budgets leave no gap, or do not parse; only you know what was meant",
+    Obstacle.TWO_REPLICAS: "a looser rule would let most of its replicas share one node",
+    Obstacle.DESTRUCTIVE: "Karpenter would then destroy a bare pod or a local volume; mark those do-not-disrupt first",
     Obstacle.NO_PATCH: "no patch is a sound cure",
+    Obstacle.NOT_TRIED: "the search stopped before it; name it to have it tried",
     Obstacle.FREES_NOTHING: "curing it frees no node in simulation",
 }
+_CONSOLIDATES = "any pod in the pool without a PDB or do-not-disrupt may be evicted, Jobs too"
 
 
 def cure_words(cure: Cure) -> tuple[str, str]:
@@ -38,7 +46,8 @@ def cure_words(cure: Cure) -> tuple[str, str]:
         case Action.EVICT_BARE_POD:
             return "Mark it safe-to-evict", "nothing recreates it once it is evicted"
         case Action.DROP_OPT_OUT:
-            return 'Lift safe-to-evict: "false"', "someone may have set it to protect work that cannot restart"
+            lifted = names or 'safe-to-evict: "false"'
+            return f"Lift {lifted}", "someone may have set it to protect work that cannot restart"
         case Action.DROP_HOST_PORTS:
             return f"Remove hostPort {names}", "clients that dial the node's port break; give them a Service first"
         case Action.RELAX_BUDGET:
@@ -48,11 +57,32 @@ def cure_words(cure: Cure) -> tuple[str, str]:
         case Action.PREFER_APART:
             return f"Make its anti-affinity on {names} a preference", "one failure may take several replicas"
         case Action.PREFER_SPREAD:
-            return f"Make its spread over {names} a preference", "one failure may take more of its replicas"
+            skew = f", with a maxSkew of at least {cure.after}" if cure.after else ""
+            return f"Make its spread over {names} a preference{skew}", "one failure may take more of its replicas"
+        case Action.SPREAD_THINLY:
+            spread = f"a preferred spread with maxSkew {cure.after}" if cure.after else "the spread that it already has"
+            return f"Replace its anti-affinity on {names} with {spread}", "one failure may take half of its replicas"
+        case Action.WIDEN_SKEW:
+            summary = f"Raise the maxSkew of its preferred spread over {names} to {cure.after}"
+            return summary, "one failure may take half of its replicas"
+        case Action.DROP_PREFERENCES:
+            return f"Drop its preferred {names}", "its pods may land away from what they preferred"
+        case Action.ALLOW_CONSOLIDATION:
+            harm = "a burst may have to wait for a new node" if cure.risk is Risk.LOW else _CONSOLIDATES
+            return f"Change consolidateAfter from Never to {SETTLING}", harm
+        case Action.CONSOLIDATE_UNDERUTILIZED:
+            return "Change consolidationPolicy from WhenEmpty to WhenEmptyOrUnderutilized", _CONSOLIDATES
+        case Action.OPEN_NODE_BUDGET:
+            return "Raise its budget for consolidation from 0 to 10% of nodes; that for drift stays", _CONSOLIDATES
+        case Action.SET_WINDOW:
+            summary = f"Give its HPA a scale-down window of {duration(cure.after)}, in {called(cure.subject)}"
+            summary += f": its cooldownPeriod of {duration(cure.before)} delays only a drop to zero"
+            return summary, "replicas stay longer after a peak" if cure.risk is Risk.LOW else "a short window flaps"
         case Action.LOWER_MINIMUM:
-            return f"Lower minReplicas from {cure.before} to {cure.after}", "less spare capacity for a surge"
+            field = "minReplicaCount" if cure.subject.kind == "ScaledObject" else "minReplicas"
+            return f"Lower {field} from {cure.before} to {cure.after}", "less spare capacity for a surge"
         case Action.DROP_MEMORY_METRIC:
-            return "Drop the memory metric from its HPA", "real growth in memory no longer adds pods"
+            return f"Drop the memory metric from {called(cure.subject)}", "real growth in memory no longer adds pods"
         case Action.CUT_REQUEST:
             return _cut_words(cure)
         case Action.LOWER_TARGET:
@@ -101,8 +131,18 @@ def managed_note(subject: str, manager: Manager) -> str:
     return f"{owner} manages {subject}: make the change in Git, or the next sync will undo it."
 
 
+def monthly(hourly: float) -> str:
+    return f"{hourly * 730:,.0f}"
+
+
 def freed_text(nodes: int, cores: float, memory: int, hourly_saving: float | None) -> str:
+    """A replacement may trade one resource for the other, and then only what is freed is told."""
+    saves = hourly_saving is not None and round(hourly_saving, 6) > 0
+    money = monthly(hourly_saving or 0) + " a month"
+    if nodes <= 0 and saves:
+        return f"saves {money} with cheaper nodes" + (f", {-nodes:,} more of them" if nodes else "")
     if nodes <= 0:
         return f"needs {count(-nodes, 'more node')}" if nodes else "frees no node"
-    money = "" if hourly_saving is None else f", {hourly_saving * 730:,.0f} a month"
-    return f"frees {count(nodes, 'node')} ({count(round(cores), 'core')}, {amount(MEMORY, memory)}{money})"
+    parts = {count(round(cores), "core"): cores > 0, amount(MEMORY, max(memory, 0)): memory > 0, money: saves}
+    told = ", ".join(text for text, freed in parts.items() if freed)
+    return f"frees {count(nodes, 'node')}" + (f" ({told})" if told else "")

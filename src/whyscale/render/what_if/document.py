@@ -18,6 +18,11 @@ class Shift(Part, frozen=True, kw_only=True):
     after: int
 
 
+class CostShift(Part, frozen=True, kw_only=True):
+    before: float
+    after: float
+
+
 class Comparison(Document, frozen=True, kw_only=True):
     answer: str
     replicas: dict[str, Shift]
@@ -26,6 +31,8 @@ class Comparison(Document, frozen=True, kw_only=True):
     """Each group's nodes once the autoscaler is at rest, where that changes."""
     stuck_pods: Shift | None
     """Pods that are still pending then. Null when the input does not hold all the nodes and pods."""
+    hourly_cost: CostShift | None
+    """Of the nodes at rest that have a price. Null if none has, or if one that comes or goes has none."""
     new_findings: list[FindingReport]
     resolved_findings: list[FindingReport]
     effects: list[EffectReport]

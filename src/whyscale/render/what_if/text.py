@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from whyscale.render.explain import text_notes, text_tables
 from whyscale.render.explain.text import parse_ref
 from whyscale.render.findings import FindingReport
+from whyscale.render.fix.wording import monthly
 from whyscale.render.screen import Screen, Style
 from whyscale.render.what_if.document import Comparison, EffectReport
 from whyscale.render.words import called, count
@@ -45,7 +46,9 @@ def _rows(report: Comparison, most: int | None) -> list[tuple[str, str, str]]:
     if rest := replicas[most or len(replicas) :]:
         totals = sum(shift.before for _, shift in rest), sum(shift.after for _, shift in rest)
         figures.append((f"Replicas of {len(rest):,} more", *totals))
-    return [(name, _figure(without), _figure(changed)) for name, without, changed in figures]
+    rows = [(name, _figure(without), _figure(changed)) for name, without, changed in figures]
+    cost = report.hourly_cost
+    return [*rows, ("Cost a month at rest", monthly(cost.before), monthly(cost.after))] if cost else rows
 
 
 def _figure(number: int | None) -> str:
