@@ -1,11 +1,16 @@
 """Karpenter over time."""
 
+import re
+
 import pytest
 
 from tests.karpenter.builders import PROTECTED, machine, pool, rather_apart, settings
 from tests.support.builders import NOW, YESTERDAY, budget, group, node, workload
 from tests.support.command import whyscale
+from tests.support.recorded import cases, cluster_of_case
 from tests.support.simulation import course, csv_load, logged, view, web
+from whyscale.api import ClusterView
+from whyscale.progress import silent
 
 
 def under_karpenter(*objects, **config):
@@ -111,6 +116,25 @@ def test_each_autoscaler_removes_its_own_nodes():
     report = under_karpenter(pool(), machine("k1"), node("c1"), node("c2"), **both).simulate()
     assert [(entry.seconds, entry.subject) for entry in logged(report, "drain")] == [(15, "Node/k1"), (610, "Node/c1")]
     assert report.forecast.message == "It ends with 1 node, as explain forecasts."
+
+
+def test_it_moves_no_pod_to_a_node_that_the_other_autoscaler_is_deleting():
+    both = {"clusterAutoscaler": {"version": "1.34"}, "nodeGroups": [group(low=0)]}
+    own = [pool(consolidateAfter="10m"), machine("k1", last_pod=NOW), workload("app", ["k1"], cpu="1")]
+    report = under_karpenter(own, node("c1"), **both).simulate()
+    assert ([entry.subject for entry in logged(report, "drain")], report.results.evictions) == (["Node/c1"], 0)
+
+
+def test_an_unlaunched_claim_is_named():
+    claim = machine("stuck")[1] | {"status": {}}
+    report = under_karpenter(pool(), machine("n1"), claim).simulate()
+    assert "claim-stuck has not launched" in report.notes[0].message
+
+
+@pytest.mark.parametrize("case", cases("karpenter")[::4], ids=lambda case: case["name"])
+def test_at_rest_it_ends_as_forecast_or_says_why_not(case):
+    forecast = ClusterView(cluster_of_case(case), silent).simulate(duration="26h").forecast
+    assert forecast.nodes_reached == forecast.nodes_forecast or re.search(r"forecasts \d+: \w", forecast.message)
 
 
 def test_the_demo_flaps_and_stops_with_a_longer_consolidate_after():

@@ -6,6 +6,7 @@ from tests.support.builders import node, workload
 from tests.support.command import whyscale
 from tests.support.scalers import CPU, keda_hpa, scaled_object
 from tests.support.simulation import course, csv_load, logged, view, web
+from whyscale.errors import UsageError
 
 FALLBACK = {"failureThreshold": 3, "replicas": 4}
 AT_60 = {"type": "Resource", "resource": {"name": "cpu", "target": {"type": "Utilization", "averageUtilization": 60}}}
@@ -51,6 +52,20 @@ def test_courses(scaled, rows, expected, tmp_path):
 def test_a_fallbacks_value_is_not_multiplied_as_if_it_were_load():
     report = consumer(4, 40, fallback=FALLBACK, failures=9).simulate("step:to=3")
     assert course(report, "web") == [(0, 4)]
+
+
+def test_a_shape_on_an_empty_queue_does_not_pass_for_a_load():
+    with pytest.raises(UsageError, match="no usage of default/web to multiply"):
+        consumer(value=0).simulate("deploy/web=step:to=3")
+
+
+def test_a_load_may_name_the_scaled_object():
+    assert course(consumer().simulate("so/web=step:to=3"), "web") == [(0, 1), (600, 3)]
+
+
+def test_a_constant_load_is_charted_without_the_workloads_that_have_none(tmp_path):
+    load = csv_load(tmp_path, [(0, 50)], "orders", "value")
+    assert "Load: s0-kafka-orders of default/orders" in whyscale("demo", "keda", "simulate", "--load", load).prose
 
 
 def test_a_cooldown_that_has_begun_goes_on():

@@ -23,6 +23,7 @@ SAME = {
     "a spreadsheet's month names": "Time,cpu\n28-Feb-26 23:59,1.5\n1-Mar-26 0:00,2\n",
     "a long date": 't,cpu\n"Monday, March 2, 2026 11:59 AM",1.5\n"Monday, March 2, 2026 12:00 PM",2\n',
     "columns of labels and notes": "Time,namespace,cpu,note\n0,shop,1.5,\n60,shop,2,sale began\n",
+    "the date and the time apart": "Date,Time,cpu\n2026-03-02,23:59,1.5\n2026-03-03,00:00,2\n",
     "thousands beside decimals": 'seconds,cpu (m)\n0,"1,500.0"\n60,"2,000"\n',
 }
 

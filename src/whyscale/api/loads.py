@@ -8,6 +8,7 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.errors import UsageError, did_you_mean
 from whyscale.explain.subjects import find_subject, subject_text
 from whyscale.hpa import HpaVerdict
+from whyscale.keda.hpas import owner_of
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.simulate.demand import Given, Totals, key_of
@@ -84,7 +85,7 @@ def loads_by_workload(asked: Sequence[Asked], hpas: Sequence[HpaVerdict], durati
 
 def _workload(cluster: Cluster, hpas: Sequence[HpaVerdict], subject: str, namespace: str | None) -> Ref:
     ref = find_subject(cluster, subject, namespace)
-    ref = next((hpa.target for hpa in hpas if hpa.ref == ref), ref)
+    ref = next((hpa.target for hpa in hpas if ref in (hpa.ref, owner_of(hpa.hpa))), ref)
     if ref.kind in ("Pod", "DaemonSet", "Job", "CronJob") or model_of(cluster, ref) is None:
         raise UsageError(f"{subject} cannot take a load; name a Deployment or StatefulSet that is in the input.")
     return ref

@@ -96,7 +96,7 @@ def _hpa_named(cluster: Cluster, hpas: Sequence[HpaVerdict], subject: str, names
 def _check_loads_apply(scenario: Scenario, named: set[Ref | None]) -> None:
     """A shape with nothing to multiply must not pass for a load that was coped with."""
     for workload in sorted(filter(None, named)):
-        if not scenario.demands[workload]:
+        if not any(one.basis == "given" or any(one.totals.values) for one in scenario.demands[workload].values()):
             raise UsageError(f"The input has no usage of {workload.key} to multiply; give its load as a CSV.")
     if None in named and not any(scenario.demands.values()):
         raise UsageError("No HPA here has usage to multiply; give a workload its load with --load deploy/NAME=FILE.")

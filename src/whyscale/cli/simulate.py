@@ -16,7 +16,8 @@ from whyscale.cli.prometheus import PrometheusInput, prometheus_options
     epilog="""\b
 Shapes multiply today's usage. These are their defaults:
   steady:level=1      step:to=2,at=10m      ramp:to=2,at=10m,over=1h
-  spike:to=3,at=10m,for=20m      wave:low=0.8,high=1.2,period=1h      daily:low=0.5,high=1.5
+  spike:to=3,at=10m,for=20m      wave:low=0.8,high=1.2,period=1h
+  daily:low=0.5,high=1.5
 
 \b
 Examples:
@@ -55,7 +56,7 @@ def simulate(
     output: str,
     fail_on: str | None,
 ) -> int:
-    """Run the HPAs, the scheduler and the node autoscaler together under a load, and say what they do and why.
+    """Run the HPAs, KEDA, the scheduler and the node autoscaler together under a load, and say what they do and why.
 
     A change makes a second scenario, which meets the same load and is shown beside the first.
     """

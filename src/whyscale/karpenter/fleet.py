@@ -64,6 +64,8 @@ class Fleet:
         self.disrupted: dict[int, Member] = {}
         """Those of them that use the budget up: not ready, or being deleted."""
         self.deleting: dict[int, None] = {}
+        self.shunned: set[int] = set()
+        """Nodes that another autoscaler has begun to drain on paper, so that their taints do not show it."""
         self.uninitialized: dict[int, None] = {}
         self.waiting: dict[Pod, None] = {}
         """The pending pods that it looks for room for, in every simulation."""

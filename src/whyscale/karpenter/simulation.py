@@ -67,7 +67,7 @@ class _Simulation:
     def __init__(self, fleet: Fleet, leaving: list[int], origins: dict[Pod, int], options: Options) -> None:
         self._fleet, self._leaving, self._origins, self._options = fleet, leaving, origins, options
         self._staying = fleet.placement.present.copy()
-        self._staying[[*leaving, *fleet.deleting]] = False
+        self._staying[[*leaving, *fleet.deleting, *fleet.shunned]] = False
         self._roomy = within_allocatable(fleet)
         self._open = self._staying & self._roomy
         self._starting = list(fleet.uninitialized)

@@ -109,7 +109,7 @@ class KarpenterLoop:
         self._note_unhelped({pod: provisioning.decisions[pod] for pod in pending})
         for launches in by_pool.values():
             self._machines.launch(launches)
-            self._notice(None)
+            self._world.room_changed(None)
 
     def _note_unhelped(self, decisions: dict[Pod, Decision]) -> None:
         world, holds, booting = self._world, self._world.record.holds, self._machines.booting
@@ -153,7 +153,7 @@ class KarpenterLoop:
         fleet = self._fleet
         if all(launch.types for launch in command.launches):
             self._machines.disrupt(command)
-            self._notice(None)
+            self._world.room_changed(None)
         else:  # Without a catalogue, there is no saying what would replace a drifted node.
             for at in command.nodes:
                 fleet.enrol(at, replace(fleet.members[at], drifted=None))

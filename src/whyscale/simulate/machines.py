@@ -62,8 +62,9 @@ class Machines:
         return bool(self.booting) or any(self._world.clock.now - at < _STUCK_AFTER for at in self._leaving.values())
 
     def renew_rules(self) -> None:
-        """The rules remember their verdicts, which depend on the time and on budgets."""
+        """Brings the fleet up to date with the time, the budgets and the other autoscaler's drains."""
         world = self._world
+        self._fleet.shunned = {at for at in world.closed if at not in self._fleet.members}
         self._fleet.rules = PodRules(world.cluster, self._fleet.version, world.unix_now, world.budgets, world.started)
 
     def notice(self, at: int) -> None:

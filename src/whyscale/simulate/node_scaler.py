@@ -213,7 +213,7 @@ class ClusterAutoscalerLoop:
         self._did(name, last_scale_down=world.unix_now)
         drain = Drain(world, at, pods, fleet.flags.max_pod_eviction_time, partial(self._drained, at))
         self._drains[at] = drain, bool(pods)
-        self._notice(at)
+        world.room_changed(at)
 
     def _drained(self, at: int, worked: bool) -> None:
         fleet = self._fleet

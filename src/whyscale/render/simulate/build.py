@@ -93,7 +93,8 @@ def _answer(first: doc.RunReport, comparison: doc.Comparison | None, seconds: fl
     answer = f"Over {duration(seconds)}, {_course(first)}."
     if comparison:
         which = {"changes": "the changes", "remedy": "the change below", "tuning": "the tuned HPA"}[comparison.origin]
-        answer += f" With {which}, {_course(comparison.run)}."
+        course = _course(comparison.run)
+        answer += f" With {which}, {'that range is the same' if course == _course(first) else course}."
     return answer
 
 

@@ -7,7 +7,7 @@ from whyscale.cluster_autoscaler.reasons import Reason
 from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.keda.decision import is_paused
 from whyscale.keda.hpas import owner_of
-from whyscale.kube.objects.karpenter import NodePool
+from whyscale.kube.objects.karpenter import NodeClaim, NodePool
 from whyscale.render.simulate.document import ForecastCheck, Note
 from whyscale.render.words import agree, count, duration, listed
 from whyscale.simulate.karpenter_scaler import PASS_PERIOD
@@ -55,6 +55,13 @@ def _about_karpenter(run: Run) -> Iterator[tuple[str, str]]:
     elif not cluster.settings.config.instance_types:
         left_out = "launches only the types in use and replaces no node with a cheaper one, and cost is unknown"
         yield "no-catalogue", f"Without instanceTypes in --config, Karpenter here {left_out}."
+    if period and (
+        claims := [claim.ref.name for claim in cluster.inventory.of(NodeClaim) if not claim.status.provider_id]
+    ):
+        yield (
+            "unlaunched-claim",
+            f"NodeClaim {listed(claims)} has not launched, which stops Karpenter today but not here.",
+        )
     if period and period > PASS_PERIOD:
         yield "karpenter-pace", f"With so many nodes, consolidation is looked for every {duration(period)}, not 10s."
 

@@ -1,11 +1,8 @@
 """The report for a terminal: the answer, the findings, the charts, the figures, and the log."""
 
-import json
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 
 from whyscale.kube.quantity import CPU, MEMORY
-from whyscale.paper import Patch
 from whyscale.render.explain.text import parse_ref
 from whyscale.render.explain.text_notes import assumptions_and_gaps
 from whyscale.render.fix.commands import kubectl_command
@@ -117,9 +114,13 @@ def _tuning(screen: Screen, tuning: TuningReport) -> None:
 
 
 def _featured(run: RunReport) -> list[WorkloadReport]:
-    """The workloads whose load varies, or else all."""
-    varying = [found for found in run.workloads if any(len(load.total.values) > 1 for load in found.loads)]
-    return varying or run.workloads
+    """The workloads whose load was given or varies, or else all."""
+    loaded = [
+        found
+        for found in run.workloads
+        if any(load.basis == "given" or len(load.total.values) > 1 for load in found.loads)
+    ]
+    return loaded or run.workloads
 
 
 def charts_of(report: Simulation) -> Iterator[Chart]:
@@ -176,14 +177,7 @@ def _comparison(screen: Screen, report: Simulation, connection: Sequence[str]) -
     if comparison.origin == "tuning":
         screen.say(f"risk: {comparison.risk}", Style.DIM)
     for patch in comparison.patches if comparison.origin != "changes" else ():
-        screen.line(Styled(_command(patch, connection), Style.COMMAND))
-
-
-def _command(patch: Patch, connection: Sequence[str]) -> str:
-    if patch.kind != "NodePool":
-        return kubectl_command(patch, connection)
-    target, body = f"nodepools.karpenter.sh/{patch.name}", json.dumps(patch.patch, separators=(",", ":"))
-    return shlex.join(("kubectl", *connection, "patch", target, "--type", patch.type, "-p", body))
+        screen.line(Styled(kubectl_command(patch, connection), Style.COMMAND))
 
 
 def _log(screen: Screen, report: Simulation, everything: bool) -> None:

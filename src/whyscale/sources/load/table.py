@@ -61,6 +61,8 @@ def _table(name: str, lines: Sequence[str]) -> tuple[_Row, list[_Row], str]:
         rows = [_Row(line, cells[margin:]) for line, cells in rows]
         if not first or sum(map(bool, rows[first - 1].cells[1:])) == 0:
             raise InputError(f"{name}:{rows[first].line}: no header names the metrics; {_EXAMPLE}.")
+        if [cell.lower() for cell in rows[first - 1].cells[:2]] == ["date", "time"]:
+            rows = [_Row(line, [" ".join(cells[:2]).strip(), *cells[2:]]) for line, cells in rows]
         header = rows[first - 1]
         return header, [row for row in rows[first:] if row.cells != header.cells], delimiter
     raise InputError(f"{name}: no row has a time (seconds, or like 2026-03-02 12:00) and then a value; {_EXAMPLE}.")
