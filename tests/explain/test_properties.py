@@ -13,7 +13,7 @@ from whyscale.cluster_autoscaler.forecast import run_to_rest
 from whyscale.cluster_autoscaler.scale_down import judge_node
 from whyscale.cluster_autoscaler.triage import begin_loop
 from whyscale.explain.analysis import Analysis
-from whyscale.render.data import as_json
+from whyscale.render.data import json_chunks
 from whyscale.scheduler.placement import Placement
 
 seeds = pytest.mark.parametrize("seed", range(60))
@@ -29,7 +29,7 @@ def plain(objects):
 def test_object_order_never_changes_a_byte(seed):
     objects, settings = random_cluster(seed)
     shuffled = random.Random(seed).sample(objects, len(objects))
-    assert as_json(explained(shuffled, **settings)) == as_json(explained(objects, **settings))
+    assert list(json_chunks(explained(shuffled, **settings))) == list(json_chunks(explained(objects, **settings)))
 
 
 @seeds

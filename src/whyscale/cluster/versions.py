@@ -39,7 +39,6 @@ class Kubernetes:
     AFFINITY_LABEL_KEYS = Since("1.31")
     # A regression, kubernetes/kubernetes#141526. No release is known to have the fix.
     NEGATIVE_NAMESPACE_SELECTOR_MATCHES_ALL = Since("1.34")
-    UNHEALTHY_POD_EVICTION_POLICY = Since("1.27")
     BALANCE_SKIPS_BEST_EFFORT = Since("1.33")
     BALANCE_SCORES_THE_CHANGE = Since("1.36")
 

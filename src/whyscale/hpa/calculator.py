@@ -4,12 +4,11 @@ The order of float operations is upstream's, because its rounding errors decide 
 """
 
 import math
-from collections.abc import Iterable
 
 import msgspec
 
 from whyscale.hpa.plan import Plan
-from whyscale.hpa.verdict import Failure, Fault, Like, Load, MetricSpec, Proposal, Tolerance, Why
+from whyscale.hpa.verdict import Failure, Fault, Load, MetricSpec, Proposal, Tolerance, Why
 
 
 class Scale(msgspec.Struct, frozen=True, gc=False):
@@ -37,10 +36,6 @@ def tolerates(tolerance: Tolerance, as_interval: bool, ratio: float) -> bool:
     if as_interval:
         return 1.0 - tolerance.down <= ratio <= 1.0 + tolerance.up
     return abs(1.0 - ratio) <= tolerance.up
-
-
-def pods_in(groups: Iterable[Like]) -> int:
-    return sum([group.pods for group in groups])
 
 
 def _within(plan: Plan, ratio: float) -> bool:

@@ -34,10 +34,6 @@ def _indented(value: object, newline: str) -> str:
     return msgspec.json.format(msgspec.json.encode(value), indent=2).decode().replace("\n", newline)
 
 
-def as_json(document: Document) -> str:
-    return "".join(json_chunks(document))
-
-
 def yaml_chunks(document: Document) -> Iterator[str]:
     from whyscale.kube.yaml import dump_yaml
 

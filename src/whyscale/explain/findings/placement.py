@@ -38,7 +38,6 @@ class TopologySpreadFloor(Finding, frozen=True, kw_only=True):
 class NoPlaceToMove(Finding, frozen=True, kw_only=True):
     code = "no-place-to-move"
     example: Blocker
-    example_node: str
     room: Room | None = None
     """Given when it is about all of a node's pods together. The node is then the first subject."""
 
@@ -63,12 +62,8 @@ def no_place(analysis: Analysis) -> Iterator[Finding]:
     # That a busy node's pods fit nowhere else is no finding: it is what a well-packed cluster looks like.
     for blocking in by_workload(by_cause.get(None, ())):
         if nodes := blocking.nodes:
-            verdict, blocker = next(
-                pair for pair in zip(blocking.verdicts, blocking.blockers, strict=True) if pair[0].node.name == nodes[0]
-            )
-            yield NoPlaceToMove(
-                subjects=(blocking.workload,), nodes=nodes, example=blocker, example_node=verdict.node.name
-            )
+            blocker = blocking.blockers[[verdict.node.name for verdict in blocking.verdicts].index(nodes[0])]
+            yield NoPlaceToMove(subjects=(blocking.workload,), nodes=nodes, example=blocker)
 
 
 def _crowded(analysis: Analysis, verdict: NodeVerdict) -> NoPlaceToMove | None:
@@ -80,9 +75,7 @@ def _crowded(analysis: Analysis, verdict: NodeVerdict) -> NoPlaceToMove | None:
     if len(workloads) == 1:
         return None
     name = verdict.node.name
-    return NoPlaceToMove(
-        subjects=(Ref("Node", "", name), *workloads), nodes=nodes, example=example, example_node=name, room=example.room
-    )
+    return NoPlaceToMove(subjects=(Ref("Node", "", name), *workloads), nodes=nodes, example=example, room=example.room)
 
 
 def _lacks_room(blocker: Blocker) -> bool:
