@@ -155,7 +155,7 @@ def test_kubectl_and_kustomize_take_the_patches_for_karpenter_and_keda(lab, tmp_
     cluster = saved(tmp_path / "dump", case.objects, **case.settings)
     printed = whyscale("fix", "--out", tmp_path / "fixes", *cluster).out.partition("Or instead")[0]
     commands = [line for line in printed.splitlines() if line.startswith("   kubectl ")]
-    environment = lab.processes.environment | {"PATH": str(binary("kubectl").parent)}
+    environment = lab.processes.environment | {"PATH": str(binary("kubectl").parent), "KUBECONFIG": str(lab.kubeconfig)}
     subprocess.run(["/bin/sh", "-e"], input="\n".join(commands), text=True, env=environment, check=True)
     (tmp_path / "stored.json").write_text(lab.kubectl("get", "-f", base, "-o", "json"))
     lab.kubectl("delete", "-f", base)

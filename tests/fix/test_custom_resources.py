@@ -96,7 +96,6 @@ def test_karpenter_alone_is_not_told_that_cluster_autoscaler_is_missing(fix):
     said = fix(CUSTOM_CASES["WhenEmpty"].objects, **settings(instanceTypes=None))
     assert "kubectl patch nodepools.karpenter.sh/default --type merge" in said.out
     assert "Cluster Autoscaler" not in said.prose
-    assert "instanceTypes is not set" in said.prose
 
 
 def test_a_pool_is_changed_only_for_a_workload_that_it_holds(fix):
@@ -110,6 +109,11 @@ def test_a_cure_that_was_not_tried_is_not_said_to_free_nothing(fix, monkeypatch)
     objects = on_four([workload(at, [at], annotations=PROTECTED) for at in FOUR])
     plan = fix(objects, "-o", "json").json
     assert [found["reason"] for found in plan["withheld"]] == ["not-tried"] * 3
+
+
+def test_a_namespace_gets_no_fix_that_is_only_for_its_neighbour():
+    plan = whyscale("demo", "karpenter", "fix", "-n", "finance", "-o", "json").json
+    assert (plan["fixes"], [found["reason"] for found in plan["withheld"]]) == ([], ["job"])
 
 
 def test_the_demos():

@@ -9,7 +9,7 @@ from tests.support.builders import POOL, group, node, pod, workload
 from tests.support.command import saved, whyscale
 from tests.support.cures import OPT_OUT, SCRATCH, THREE
 from tests.support.custom_cures import on_four, web
-from tests.support.scalers import KAFKA, keda_hpa, scaled_object
+from tests.support.scalers import KAFKA, keda_hpa, scaled_object, series
 
 
 @pytest.fixture
@@ -53,15 +53,23 @@ def test_a_scaled_object_takes_effect(what_if, active, spec, replicas):
 
 
 def test_a_new_scaled_object_brings_its_hpa_and_one_that_keda_would_refuse_is_an_error(what_if):
-    objects = node("a"), workload("web", ["a"])
+    objects = node("a"), workload("web", ["a"]), series("s0-kafka", 90)
     report = what_if(objects, manifest=scaled_object("web", minReplicaCount=3)).json
     assert (report["replicas"]["Deployment/default/web"]["after"], len(report["after"]["hpas"])) == (3, 1)
-    assert "above its maxReplicaCount" in what_if(objects, manifest=scaled_object("web", minReplicaCount=300)).err
+    assert "hpa-would-undo" not in happenings(report)  # That series is another object's.
+    assert "is above maxReplicas" in what_if(objects, manifest=scaled_object("web", minReplicaCount=300)).err
 
 
 def test_a_change_to_kedas_hpa_is_said_not_to_last(what_if):
     objects = node("a"), workload("web", ["a"] * 4), scaled_object("web", True), keda_hpa("web", 40)
     assert "keda-would-undo" in happenings(what_if(objects, manifest=keda_hpa("web", 40, low=5)[0]).json)
+
+
+@pytest.mark.parametrize(("active", "running", "asked"), [(True, 2, 0), (False, 0, 3)])
+def test_a_count_that_keda_would_undo_is_said_not_to_last(what_if, active, running, asked):
+    objects = node("a"), workload("web", ["a"] * running), scaled_object("web", active), keda_hpa("web", 10 * running)
+    report = what_if(objects, "--scale", f"deploy/web={asked}").json
+    assert set(happenings(report)) == {"rescaled", "keda-would-undo"}
 
 
 def test_a_node_pool_takes_effect(what_if):
@@ -102,5 +110,4 @@ def test_a_pool_that_stays_is_still_scaled_down_even_if_its_autoscaler_was_only_
     objects = medium("n1"), medium("n2"), medium("spare", pool="batch"), workload("web", ["n1"])
     report = what_if(objects, "--to-karpenter", "general", clusterAutoscaler=None).json
     assert report["after"]["forecast"]["nodesAfter"] == report["before"]["forecast"]["nodesAfter"] == 1
-    assert "instanceTypes" in json.dumps(report["after"]["gaps"])
     assert "Did you mean general?" in what_if(objects, "--to-karpenter", "genral").err

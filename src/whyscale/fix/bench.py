@@ -21,6 +21,8 @@ _MOST_PODS_REPLAYED = 400
 _WORK = 500_000
 """Pods that the search may handle in all. A count and not a clock, so that the same input gives the same plan."""
 _CROWDED_RETRIED = 12
+_KARPENTER_NODE = 150
+"""The work of one of its simulations, which plans new nodes too."""
 
 
 class Outcome(NamedTuple):
@@ -52,15 +54,19 @@ class Bench:
         self.rest = Rest(cluster)
         self.kept: list[Cure] = []
         self.work = 0
+        self._last: tuple[tuple[Cure, ...], Rest, list[Effect]] | None = None
 
     @property
     def spent(self) -> float:
         return self.work / _WORK
 
     def run(self, cures: Sequence[Cure], *, keep: bool = False) -> Outcome:
-        self.work += 2 * len(self.cluster.pods) + 200
-        changed, effects = apply_with_effects(self.cluster, Changes(patches=patches_of((*self.kept, *cures))))
-        rest = Rest(changed)
+        every = (*self.kept, *cures)
+        if self._last is None or self._last[0] != every:  # What is kept has often just been tried.
+            self.work += 2 * len(self.cluster.pods) + (10 * _KARPENTER_NODE if self.cluster.settings.karpenter else 200)
+            changed, effects = apply_with_effects(self.cluster, Changes(patches=patches_of(every)))
+            self._last = every, Rest(changed), effects
+        _, rest, effects = self._last
         about = {ref for cure in cures for ref in (cure.subject, *cure.workloads)}
         outcome = Outcome(
             len(self.rest) - len(rest),
@@ -113,6 +119,7 @@ class AtRest(Bench):
             if keep:
                 trial.keep()
                 self.kept += cures
+        self.work += _KARPENTER_NODE * len(touched.union(crowded)) if self.cluster.settings.karpenter else 0
         self.work += 4 * len(before) + 10 * len(crowded) + 30 * max(outcome.freed, 0) + 20
         return outcome
 

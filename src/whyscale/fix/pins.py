@@ -58,7 +58,7 @@ class Pins:
         for answer in self._seen:
             if isinstance(answer, Withheld):
                 withheld.append(answer)
-            elif answer in self._kept:
+            elif answer in self._kept or not self._is_asked_for(answer):
                 continue
             elif answer.subject in self._search.stalled:
                 withheld.append(Withheld(answer.code, answer.subject, Obstacle.ROLLOUT_STALLS))

@@ -15,6 +15,8 @@ from whyscale.paper.unpinning import patches_of
 
 _PODS_REPLAYED = 200_000
 _FEWEST_REPLAYS = 3
+_KARPENTER_EFFORT = 4
+"""How much longer it takes to come to rest."""
 
 
 class Fix(NamedTuple):
@@ -28,6 +30,7 @@ class Fix(NamedTuple):
 class Proof:
     def __init__(self, cluster: Cluster, baseline: Size) -> None:
         self._cluster = cluster
+        self._effort = max(len(cluster.pods), 1) * (_KARPENTER_EFFORT if cluster.settings.karpenter else 1)
         self.baseline = self.size = baseline
         self.fixes: list[Fix] = []
         self.refuted: list[Step] = []
@@ -38,7 +41,7 @@ class Proof:
 
         Cuts are proved apart from the rest. They restart many pods for little room, so they are the likeliest to fail.
         """
-        replays = max(_FEWEST_REPLAYS, _PODS_REPLAYED // max(len(self._cluster.pods), 1))
+        replays = max(_FEWEST_REPLAYS, _PODS_REPLAYED // self._effort)
         total = sum(step.freed for step in steps)
         for _, alike in groupby(steps, key=lambda step: step.cures[0].action is Action.CUT_REQUEST):
             runs: dict[int, list[Step]] = {}
@@ -61,7 +64,7 @@ class Proof:
 
     def add_repairs(self, steps: Sequence[Step]) -> None:
         """An HPA that wakes may well need more nodes, and then its fix frees fewer than none."""
-        affordable = len(steps) * len(self._cluster.pods) <= _PODS_REPLAYED // 2
+        affordable = len(steps) * self._effort <= _PODS_REPLAYED // 2
         for run in [[step] for step in steps] if affordable else [list(steps)]:
             self._accept(run, self._replay([*(fix.step for fix in self.fixes), *run]))
 

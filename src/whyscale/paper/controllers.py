@@ -1,6 +1,6 @@
 """What the workload controllers and the HPAs do about changed objects. The placement's trials undo it all."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count, islice
 
@@ -22,7 +22,7 @@ from whyscale.kube.objects.workloads import Workload
 from whyscale.paper.changes import Effect, Happening, Patch
 from whyscale.paper.daemons import nodes_suiting, sync_daemons
 from whyscale.paper.hpas import requests_read, target_ref
-from whyscale.paper.keda import replicas_set, rewritten
+from whyscale.paper.keda import count_kept, replicas_set, rewritten
 from whyscale.paper.patching import can_create, no_such_object, patched
 from whyscale.paper.replicas import Revision, replica, same_template, settled
 from whyscale.paper.rollout import is_held_back, pace_of, roll, rolls_out, schedule, take_off
@@ -87,7 +87,15 @@ class Controllers:
                 effects += self._sync(was if isinstance(was, Workload) else None, now)
             elif isinstance(now, PodObject):
                 self._sync_pod(now, is_new=was is None)
-        return effects
+        return [*effects, *self._undone_by_keda(replicas)]
+
+    def _undone_by_keda(self, replicas: Mapping[Ref, int]) -> Iterator[Effect]:
+        for verdict in self._keda.values() if replicas else ():
+            asked, scaled = replicas.get(verdict.target), self.get(verdict.ref)
+            if asked is None or not isinstance(scaled, ScaledObject):
+                continue
+            if (ends := count_kept(verdict, scaled, asked)) != asked:
+                yield Effect(Happening.KEDA_WOULD_UNDO, verdict.target, asked, ends)
 
     def lose(self, nodes: Iterable[int]) -> list[Effect]:
         """The nodes vanish. Returns without placing the pods that their controllers make again."""
@@ -191,8 +199,9 @@ class Controllers:
         if old is None or asked != old.replicas:
             if bounded != asked:
                 effects.append(Effect(Happening.HPA_OVERRULES, ref, asked, bounded))
-            if old and (settles := self.judge.what_if(hpa, requests).settles_at) not in (None, bounded):
-                effects.append(Effect(Happening.HPA_WOULD_UNDO, ref, bounded, settles or 0))
+            # An HPA that found its workload at zero has measured nothing.
+            if old and (ends := self.judge.what_if(hpa, requests).settles_at) and ends != bounded:
+                effects.append(Effect(Happening.HPA_WOULD_UNDO, ref, bounded, ends))
             return bounded
         if hpa is original and not requests:
             return asked

@@ -20,8 +20,7 @@ def rewritten(hpa: Hpa | None, old: ScaledObject | None, new: ScaledObject) -> H
         made = hpa_for(new)
     except ValueError as error:
         raise InputError(f"Cannot apply the change to {new.ref}: {error}.") from error
-    if made.spec.min_replicas > made.spec.max_replicas:
-        raise InputError(f"Cannot apply the change to {new.ref}: its minReplicaCount is above its maxReplicaCount.")
+    made = replace(made, spec=replace(made.spec, metrics=tuple(map(_unmeasured, made.spec.metrics))))
     if hpa is None or old is None:
         return made
     same = old.spec.triggers == new.spec.triggers
@@ -30,8 +29,17 @@ def rewritten(hpa: Hpa | None, old: ScaledObject | None, new: ScaledObject) -> H
     )
 
 
+def _unmeasured(metric: Metric) -> Metric:
+    """A new trigger has no value yet, and must not borrow that of another object's trigger of the same type."""
+    if not (source := metric.external) or not source.metric:
+        return metric
+    return replace(metric, external=replace(source, metric=replace(source.metric, name=f"{source.metric.name}-new")))
+
+
 def _metrics(hpa: Hpa, old: ScaledObject, new: ScaledObject, made: Hpa) -> Iterator[Metric]:
-    external = {found.external.name: found for found in hpa.spec.metrics if found.external}
+    external = {
+        found.external.metric.name: found for found in hpa.spec.metrics if found.external and found.external.metric
+    }
     composite = external.get("composite-metric")
     yield from filter(None, [composite])
     unclaimed = dict(enumerate(old.spec.triggers))
@@ -55,11 +63,13 @@ def _retargeted(metric: Metric, old: Trigger, new: Trigger) -> Metric:
 
 def replicas_set(verdict: KedaVerdict | None, new: ScaledObject, current: int) -> int | None:
     """The count that KEDA itself comes to set, once any cooldown is over. None if it would have done so anyway."""
-    active = verdict.active if verdict else None
+    anyway = count_kept(verdict, verdict.scaled, current) if verdict else current
+    return None if (wanted := count_kept(verdict, new, current)) == anyway else wanted
 
-    def settles(scaled: ScaledObject) -> int:
-        awake = is_always_active(scaled) or (current > 0 if active is None else active)
-        failing = bool(verdict and verdict.failing)
-        return poll(scaled, current, math.inf, active=awake, last_active=0, failing=failing).replicas
 
-    return None if (wanted := settles(new)) == (settles(verdict.scaled) if verdict else current) else wanted
+def count_kept(verdict: KedaVerdict | None, scaled: ScaledObject, current: int) -> int:
+    """Where the triggers' state is not known, they are taken to agree with the count."""
+    active = current > 0 if verdict is None or verdict.active is None else verdict.active
+    failing = bool(verdict and verdict.failing)
+    awake = active or is_always_active(scaled)
+    return poll(scaled, current, math.inf, active=awake, last_active=0, failing=failing).replicas

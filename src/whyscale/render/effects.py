@@ -32,6 +32,8 @@ def effect_text(effect: Effect) -> str:
             return f"The new template of {name} does not reach all its running pods."
         case Happening.LOST_FOR_GOOD:
             return f"{name} is lost for good, since it has no controller."
+        case Happening.KEDA_WOULD_UNDO if subject.kind != "HorizontalPodAutoscaler":
+            return f"{name} stays at {before:,} only if its triggers change: today KEDA would make that {after:,}."
         case Happening.KEDA_WOULD_UNDO:
             return f"KEDA writes {name} back at once. These figures hold only if you change its ScaledObject instead."
         case Happening.DRIFTS:
