@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+_NAMES_SHOWN = 5
+
 
 class WhyscaleError(Exception):
     """The question could not be answered. The message is one sentence with the cause and the next step."""
@@ -25,3 +27,10 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
     close = difflib.get_close_matches(word, sorted(known), n=3)
     return f" Did you mean {' or '.join(close)}?" if close else ""
+
+
+def there_are(known: Iterable[str]) -> str:
+    """A sentence to append to an error: the first few names, and how many it leaves out."""
+    names = sorted(set(known))
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    return f" There {'is' if len(names) == 1 else 'are'}: {', '.join(names[:_NAMES_SHOWN]) or 'none'}{more}."

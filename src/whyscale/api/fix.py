@@ -53,7 +53,8 @@ def _history(cluster: Cluster, prometheus: "Prometheus | None", period: str) -> 
     """It ends when the cluster was read."""
     if prometheus is None:
         return None
-    from whyscale.simulate.shapes import DAY, span_seconds
+    from whyscale.kube.times import span_seconds
+    from whyscale.simulate.shapes import DAY
     from whyscale.sources.prometheus.history import PrometheusHistory
 
     try:

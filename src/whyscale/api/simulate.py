@@ -13,7 +13,7 @@ from whyscale.hpa import HpaVerdict, judge_hpas
 from whyscale.keda.hpas import owner_of
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.quantity import CPU
-from whyscale.kube.times import rfc3339
+from whyscale.kube.times import rfc3339, span_seconds
 from whyscale.paper import Changes
 from whyscale.progress import Progress
 from whyscale.render.simulate.build import simulation
@@ -21,7 +21,7 @@ from whyscale.render.simulate.document import Simulation
 from whyscale.render.words import count, listed
 from whyscale.simulate.demand import Given, key_of
 from whyscale.simulate.run import Scenario, scenario_of
-from whyscale.simulate.shapes import DAY, HOUR, span_seconds
+from whyscale.simulate.shapes import DAY, HOUR
 from whyscale.simulate.study import study
 from whyscale.simulate.world import Delays
 

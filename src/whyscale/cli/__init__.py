@@ -10,32 +10,18 @@ import sys
 import click
 
 from whyscale.cli import check, defrag, demo, explain, fix, logs, serve, simulate, snapshot, what_if
-from whyscale.errors import WhyscaleError, did_you_mean
+from whyscale.cli.routing import route
+from whyscale.errors import WhyscaleError
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130
 
 
 class Whyscale(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """`explain` is the default, and kubectl's users put flags before the command."""
-        if ctx.resilient_parsing or (args and args[0] in (*self.commands, "-h", "--help", "--version")):
+        if ctx.resilient_parsing or (args and args[0] in ("-h", "--help", "--version")):
             return super().parse_args(ctx, args)
-        takes_value = {
-            flag
-            for command in self.commands.values()
-            for option in command.params
-            if isinstance(option, click.Option) and not option.is_flag
-            for flag in option.opts
-        }
-        position = 0
-        while position < len(args) and args[position].startswith("-"):
-            position += 2 if args[position] in takes_value else 1
-        word = args[position] if position < len(args) else None
-        if word in self.commands:
-            return super().parse_args(ctx, [args[position], *args[:position], *args[position + 1 :]])
-        if word and "/" not in word and (hint := did_you_mean(word, self.commands)):
-            raise click.UsageError(f"No such command {word!r}.{hint}", ctx)
-        return super().parse_args(ctx, ["explain", *args])
+        command, words = route(ctx, self.commands, args)
+        return super().parse_args(ctx, [command, *words])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

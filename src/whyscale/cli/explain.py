@@ -36,7 +36,8 @@ def explain(
 ) -> int:
     """Say why each node stays, why each HPA holds, and why each pending pod waits.
 
-    SUBJECT is node/N, pool/P, hpa/H, pod/P, deploy/D or sts/S, with kubectl's aliases.
+    SUBJECT is node/N, pool/P, hpa/H, scaledobject/S, pdb/B, pod/P or a workload such as deploy/D, with
+    kubectl's aliases.
     """
     from whyscale.render.explain.text import draw
     from whyscale.render.html.explain import page

@@ -89,7 +89,7 @@ def input_options(command: Command) -> Command:
             help="A file, a folder, or - for standard input. Repeatable. Default: the live cluster.",
         ),
         click.option("--config", type=click.Path(readable=False), help="Settings that the cluster does not reveal."),
-        click.option("-n", "--namespace", metavar="NAME", help="Show only this namespace. All are still simulated."),
+        click.option("-n", "--namespace", metavar="NAME", help="The namespace to look at. All are still read."),
         click.option("-A", "--all-namespaces", is_flag=True, hidden=True, expose_value=False),
         *(click.option(flag, field, **how) for flag, field, how in _KUBECTL_FLAGS),
     ]
@@ -102,10 +102,10 @@ def output_option(*more_formats: str) -> Callable[[Command], Command]:
 
 
 def seconds(text: str) -> float:
-    """The type of a flag that takes a Go duration, or bare seconds."""
-    from whyscale.kube.times import duration_seconds
+    """The type of a flag that takes a duration, or bare seconds."""
+    from whyscale.kube.times import span_seconds
 
-    if (length := float(text) if text.isdecimal() else duration_seconds(text)) <= 0:
+    if (length := float(text) if text.isdecimal() else span_seconds(text)) <= 0:
         raise ValueError("it must be longer than zero")
     return length
 

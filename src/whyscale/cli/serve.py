@@ -15,7 +15,7 @@ _LONGEST_INTERVAL = 7 * 86400
 
 
 @click.command(
-    short_help="The report and Prometheus metrics, kept fresh.",
+    short_help="The report and Prometheus metrics, kept fresh",
     epilog="""\b
 Examples:
   whyscale serve

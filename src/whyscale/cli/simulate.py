@@ -30,8 +30,9 @@ Examples:
     "--load",
     "loads",
     multiple=True,
-    metavar="[deploy/NAME=]FILE|SHAPE",
-    help="A CSV of total demand, or a shape. A bare shape loads every HPA. Repeatable. Default: today's usage.",
+    metavar="LOAD",
+    help="SHAPE for every HPA, or deploy/NAME=SHAPE, or deploy/NAME=FILE with a CSV of total demand. Repeatable. "
+    "Default: today's usage.",
 )
 @click.option("--duration", metavar="DURATION", help="Such as 2h or 7d. Default: long enough for the load.")
 @click.option("--tune", metavar="hpa/NAME", help="Search this HPA's settings for the cheapest that is no worse.")

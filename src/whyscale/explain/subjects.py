@@ -1,7 +1,7 @@
 """What a person names on the command line: `node/N`, `pool/P`, `hpa/H`, `pod/P`, `deploy/D`, `sts/S`."""
 
 from whyscale.cluster.cluster import Cluster
-from whyscale.errors import UsageError, did_you_mean
+from whyscale.errors import UsageError, did_you_mean, there_are
 from whyscale.explain.karpenter import node_pools
 from whyscale.kube.objects.meta import Ref
 from whyscale.kube.objects.scalers import ScaledObject
@@ -89,5 +89,5 @@ def _not_found(kind: str, name: str, namespace: str | None, known: list[Ref]) ->
         return f"There is no {alias} {name!r}{where}. Did you mean {' or '.join(elsewhere[:3])}?"
     # Comparing with 150,000 pod names would take longer than the whole analysis.
     names = [ref.name for ref in known if len(known) < 5000 or ref.name[:3] == bare[:3]][:5000]
-    hint = did_you_mean(bare, set(names)) or f" There {'is' if len(names) == 1 else 'are'}: {', '.join(names[:5])}."
-    return f"There is no {alias} {name!r}{where}.{hint if names else ''}"
+    hint = did_you_mean(bare, set(names)) or there_are(ref.name for ref in known)
+    return f"There is no {alias} {name!r}{where}.{hint}"

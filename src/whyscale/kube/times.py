@@ -23,6 +23,14 @@ def duration_seconds(text: str) -> float:
     return -seconds if text.startswith("-") else seconds
 
 
+def span_seconds(text: str) -> float:
+    """A Go duration, which may start with days, as Prometheus's do."""
+    days, unit, rest = text.strip().partition("d")
+    if unit and days.replace(".", "", 1).isdecimal():
+        return float(days) * 86_400 + duration_seconds(rest or "0")
+    return duration_seconds(text.strip())
+
+
 def unix(time: datetime | None) -> float | None:
     return time.timestamp() if time else None
 

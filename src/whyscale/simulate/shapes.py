@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from whyscale.errors import UsageError, did_you_mean
-from whyscale.kube.times import duration_seconds
+from whyscale.kube.times import span_seconds
 from whyscale.simulate.series import Series
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -113,11 +113,3 @@ def _parameter(key: str, text: str) -> float:
     if not number.replace(".", "", 1).isdecimal() or float(number) > _HIGHEST_FACTOR:
         raise ValueError(f"{text!r} is not a multiple of today's usage from 0 to {_HIGHEST_FACTOR:,}, such as 1.5")
     return float(number)
-
-
-def span_seconds(text: str) -> float:
-    """A Go duration, which may start with days, as Prometheus's do."""
-    days, unit, rest = text.strip().partition("d")
-    if unit and days.replace(".", "", 1).isdecimal():
-        return float(days) * DAY + duration_seconds(rest or "0")
-    return duration_seconds(text.strip())

@@ -25,7 +25,7 @@ def stated_autoscaler_flags(flags: Flags) -> dict[str, object]:
     for name in map(_bare, flags):
         if name not in known and name not in UNMODELLED_FLAGS:
             hint = _closest(name, known) or _closest(name, UNMODELLED_FLAGS)
-            raise UsageError(f"Cluster Autoscaler has no flag {name!r}.{hint or ' Remove it from the settings.'}")
+            raise UsageError(f"Cluster Autoscaler has no flag {name!r}.{hint or ' Leave it out.'}")
     values = _values(flags, known)
     for name in _FRACTIONS:
         if isinstance(value := values.get(name), float) and not 0 <= value <= 1:

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from whyscale.kube.quantity import MEMORY, milli
-from whyscale.simulate.shapes import DAY, HOUR, MINUTE, span_seconds
+from whyscale.kube.times import span_seconds
+from whyscale.simulate.shapes import DAY, HOUR, MINUTE
 
 _NO_VALUE = {"", "null", "nan", "n/a", "#n/a", "none", "undefined", "-"}
 _AMOUNT = re.compile(r"\+?((?:\d[\d.,' ]*)?\d\.?|[.,]\d+)([eE][+-]?\d+)? ?([a-zA-Z/%]*)(?: ([a-zA-Z/]+))?")

@@ -1,0 +1,43 @@
+"""Which command a line means, with and without `demo`, and what a wrong line is told."""
+
+import pytest
+from click.shell_completion import ShellComplete
+
+from tests.support.command import whyscale
+from whyscale import cli
+from whyscale.cli.options import seconds
+
+MISTAKES = {
+    "a lone word is refused before any cluster is sought": ("backend", "No such command 'backend'. If it is a subject"),
+    "a mistyped command in a demo": ("demo host-port fixx", "No such command 'fixx'. Did you mean fix?"),
+    "a demo's usage can be typed": ("demo host-port fix -o wide", "Try 'whyscale demo host-port fix --help'"),
+    "a list of names says that it is cut": ("demo host-port node/x", "-dthd and 3 more."),
+    "a wrong flag need not be in a settings file": ("demo host-port what-if --set foo=1", "'foo'. Leave it out."),
+}
+
+
+@pytest.mark.parametrize(("line", "said"), MISTAKES.values(), ids=MISTAKES)
+def test_mistakes(line, said):
+    result = whyscale(*line.split())
+    assert result.status == 2
+    assert said in result.err
+
+
+def test_flags_may_come_before_a_demos_command():
+    assert whyscale("demo", "host-port", "-o", "json", "fix") == whyscale("demo", "host-port", "fix", "-o", "json")
+
+
+def test_help_in_a_demo_is_the_commands():
+    assert "Usage: whyscale demo host-port defrag [OPTIONS]" in whyscale("demo", "host-port", "defrag", "--help").out
+
+
+def test_a_demos_command_is_completed_once():
+    def completed(words, typed):
+        return [item.value for item in ShellComplete(cli.whyscale, {}, "whyscale", "").get_completions(words, typed)]
+
+    assert completed(["demo", "host-port"], "d") == ["defrag"]
+    assert completed(["demo", "host-port", "fix"], "d") == []
+
+
+def test_every_flags_duration_may_be_in_days():
+    assert seconds("1d12h") == 36 * 3600
