@@ -3,9 +3,9 @@
 import pytest
 
 from tests.karpenter.builders import PROTECTED, local_volume, machine, mounting, pool, rather_apart, settings
-from tests.support.builders import group, node, pod, workload
+from tests.support.builders import flatten, group, node, pod, workload
 from tests.support.command import saved, whyscale
-from tests.support.cures import OPT_OUT, SCRATCH, THREE
+from tests.support.cures import OPT_OUT, SCRATCH, THREE, measured
 from tests.support.custom_cures import CUSTOM_CASES, FOUR, on_four, web
 from whyscale.fix import bench
 
@@ -34,6 +34,14 @@ def test_a_cheaper_node_is_a_gain_though_none_is_freed(fix):
     [found] = fix(objects, "-o", "json").json["fixes"]
     assert (found["nodesFreed"], found["hourlySaving"], found["needed"]) == (0, 0.26, True)
     assert "1 fix saves 190 a month with cheaper nodes" in fix(objects).prose
+
+
+def test_a_table_of_fixes_that_free_no_node_shows_their_money(fix):
+    apart = [workload(at, [at], cpu="6", host_port=80) for at in FOUR]
+    said = fix([pool(), [machine(at, "large") for at in FOUR], measured(list(flatten(apart)), cpu="500m")])
+    assert "NODES A MONTH RISK" in said.prose
+    assert said.prose.count(" 0 190 medium") == 4
+    assert max(map(len, said.out.partition("Next:")[0].splitlines())) <= 80
 
 
 def test_a_ban_on_drift_outlives_the_fix_of_a_budget(fix):
@@ -118,4 +126,5 @@ def test_a_namespace_gets_no_fix_that_is_only_for_its_neighbour():
 
 def test_the_demos():
     assert "frees 4 nodes (8 cores, 32Gi, 292 a month): 6 → 2" in whyscale("demo", "karpenter", "fix").prose
+    assert "default spread over zones no longer applies" in whyscale("demo", "karpenter", "fix").prose
     assert "kubectl patch scaledobjects.keda.sh/api" in whyscale("demo", "keda", "fix").out

@@ -46,6 +46,8 @@ def apply_with_effects(cluster: Cluster, changes: Changes) -> Applied:
         Effect(Happening.NO_EFFECT, ref) for ref in sorted({p.ref for p in changes.patches} - {p.ref for p in read})
     ]
     stage = staged(cluster, changes, [patch for patch in read if KINDS[patch.kind].type not in _CONTROLLED])
+    if changes == Changes(flags=changes.flags, autoscaler_version=changes.autoscaler_version):
+        return Applied(stage, [])  # No pod moves for a setting.
     if changes.to_karpenter:
         stage, moved = handed_over(cluster, stage, changes.to_karpenter)
         effects += moved

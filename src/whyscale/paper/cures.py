@@ -41,7 +41,7 @@ class Action(Enum):
     PREFER_SPREAD = auto()
     """The topology keys."""
     SPREAD_THINLY = auto()
-    """The topology keys, and the skew of the constraint that is added, if one is."""
+    """The topology keys, how many spread constraints it had, and the skew of the one that is added, if one is."""
     WIDEN_SKEW = auto()
     """The topology keys, and the skew."""
     DROP_PREFERENCES = auto()

@@ -98,7 +98,8 @@ def _spread_thinly(
             for key, selector in new.items()
         ]
     patch = patch_of(cluster, workload.ref, "strategic", in_template(spec=spec))
-    return _cure(code, Action.SPREAD_THINLY, patch, [term.topology_key for term in terms], skew if new else 0)
+    cure = _cure(code, Action.SPREAD_THINLY, patch, [term.topology_key for term in terms], skew if new else 0)
+    return replace(cure, before=len(taken))
 
 
 def wider_skew(cluster: Cluster, workload: Workload) -> Cure | Obstacle:

@@ -6,7 +6,7 @@ from whyscale.render.explain import text_notes
 from whyscale.render.explain.text import parse_ref
 from whyscale.render.fix.commands import kubectl_command
 from whyscale.render.fix.document import FixPlan, FixReport, WithheldReport
-from whyscale.render.fix.wording import freed_text
+from whyscale.render.fix.wording import freed_text, monthly
 from whyscale.render.invocation import Invocation
 from whyscale.render.screen import Screen, Style, Styled
 from whyscale.render.words import called, count, listed
@@ -90,7 +90,9 @@ def _fix(screen: Screen, lead: str, fix: FixReport, connection: Sequence[str]) -
 
 def _overview(screen: Screen, fixes: list[FixReport]) -> None:
     """The largest, in the order to apply them."""
-    largest = sorted(sorted(range(len(fixes)), key=lambda at: -fixes[at].nodes_freed)[:_IN_TABLE])
+    largest = sorted(
+        sorted(range(len(fixes)), key=lambda at: (-fixes[at].nodes_freed, -(fixes[at].hourly_saving or 0)))[:_IN_TABLE]
+    )
     rows = [
         (
             f"{at + 1}. {fix.title}",
@@ -102,7 +104,13 @@ def _overview(screen: Screen, fixes: list[FixReport]) -> None:
         for fix in [fixes[at]]
     ]
     screen.blank()
-    screen.table(("FIX", "NODES", "RISK", "CURES"), rows, right=(1,))
+    if any((fix.hourly_saving or 0) > 0 and fix.nodes_freed < 1 for fix in fixes):
+        priced = [
+            (*row[:2], monthly(fixes[at].hourly_saving or 0), *row[2:]) for at, row in zip(largest, rows, strict=True)
+        ]
+        screen.table(("FIX", "NODES", "A MONTH", "RISK", "CURES"), priced, right=(1, 2))
+    else:
+        screen.table(("FIX", "NODES", "RISK", "CURES"), rows, right=(1,))
     if rest := [fix for at, fix in enumerate(fixes) if at not in largest]:
         screen.say(
             f"{count(len(rest), 'smaller fix', 'smaller fixes')}: {count(sum(f.nodes_freed for f in rest), 'node')}."

@@ -61,10 +61,10 @@ def cure_words(cure: Cure) -> tuple[str, str]:
             return f"Make its spread over {names} a preference{skew}", "one failure may take more of its replicas"
         case Action.SPREAD_THINLY:
             spread = f"a preferred spread with maxSkew {cure.after}" if cure.after else "the spread that it already has"
-            return f"Replace its anti-affinity on {names} with {spread}", "one failure may take half of its replicas"
+            return f"Replace its anti-affinity on {names} with {spread}", _thin_spread_risk(cure)
         case Action.WIDEN_SKEW:
             summary = f"Raise the maxSkew of its preferred spread over {names} to {cure.after}"
-            return summary, "one failure may take half of its replicas"
+            return summary, f"one failure may take {cure.after} replicas or more"
         case Action.DROP_PREFERENCES:
             return f"Drop its preferred {names}", "its pods may land away from what they preferred"
         case Action.ALLOW_CONSOLIDATION:
@@ -97,6 +97,12 @@ def cure_words(cure: Cure) -> tuple[str, str]:
             return f"Request {size} for {listed(containers)}, so that its HPA can work", risk
         case Action.CORRECT_TARGET:
             return f"Point scaleTargetRef at {' '.join(cure.names)}", "the HPA starts to act at once"
+
+
+def _thin_spread_risk(cure: Cure) -> str:
+    """The scheduler's default constraints are only for a pod that has none of its own."""
+    harm = f"one failure may take {cure.after or 'several'} replicas at once"
+    return harm if cure.before else f"{harm}, and the scheduler's default spread over zones no longer applies"
 
 
 def _cut_words(cure: Cure) -> tuple[str, str]:
