@@ -31,12 +31,20 @@ def test_help_in_a_demo_is_the_commands():
     assert "Usage: whyscale demo host-port defrag [OPTIONS]" in whyscale("demo", "host-port", "defrag", "--help").out
 
 
-def test_a_demos_command_is_completed_once():
-    def completed(words, typed):
-        return [item.value for item in ShellComplete(cli.whyscale, {}, "whyscale", "").get_completions(words, typed)]
+COMPLETIONS = {
+    "a command": ("", "de", ["defrag", "demo"]),
+    "a flag of the default command": ("", "--con", ["--config", "--context"]),
+    "the value of such a flag": ("-o", "j", ["json"]),
+    "a flag of a command that follows flags": ("-n shop fix", "--hea", ["--headroom"]),
+    "a demo's command": ("demo host-port", "d", ["defrag"]),
+    "but only one": ("demo host-port fix", "d", []),
+}
 
-    assert completed(["demo", "host-port"], "d") == ["defrag"]
-    assert completed(["demo", "host-port", "fix"], "d") == []
+
+@pytest.mark.parametrize(("words", "typed", "offered"), COMPLETIONS.values(), ids=COMPLETIONS)
+def test_completion(words, typed, offered):
+    items = ShellComplete(cli.whyscale, {}, "whyscale", "").get_completions(words.split(), typed)
+    assert [item.value for item in items] == offered
 
 
 def test_every_flags_duration_may_be_in_days():

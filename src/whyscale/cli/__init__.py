@@ -6,6 +6,7 @@ Modules here import the engine inside their commands, so that `--help` and compl
 import gc
 import os
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,15 +14,26 @@ from whyscale.cli import check, defrag, demo, explain, fix, logs, serve, simulat
 from whyscale.cli.routing import route
 from whyscale.errors import WhyscaleError
 
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
 COULD_NOT_RUN, INTERRUPTED = 2, 130
 
 
 class Whyscale(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if ctx.resilient_parsing or (args and args[0] in ("-h", "--help", "--version")):
+        if args and args[0] in ("-h", "--help", "--version"):
+            return super().parse_args(ctx, args)
+        if ctx.resilient_parsing and not any(word in self.commands or word.startswith("-") for word in args):
             return super().parse_args(ctx, args)
         command, words = route(ctx, self.commands, args)
         return super().parse_args(ctx, [command, *words])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list["CompletionItem"]:
+        """Before any command, a flag is `explain`'s."""
+        if incomplete.startswith("-"):
+            return explain.explain.shell_complete(click.Context(explain.explain, parent=ctx), incomplete)
+        return super().shell_complete(ctx, incomplete)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

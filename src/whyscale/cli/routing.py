@@ -22,7 +22,7 @@ def route(ctx: click.Context, commands: Mapping[str, click.Command], args: Seque
     word = args[position] if position < len(args) else None
     if word in commands:
         return args[position], [*args[:position], *args[position + 1 :]]
-    if word and "/" not in word:
+    if word and "/" not in word and not ctx.resilient_parsing:
         # `node NAME` is a subject. A word on its own is not, and nobody should wait for a cluster to hear that.
         alone = position == len(args) - 1
         if (hint := did_you_mean(word, commands)) or alone:

@@ -12,6 +12,9 @@ from whyscale.render.explain.document import NodeReport
 from whyscale.render.karpenter.settings import forecast_doubt, karpenter_name
 from whyscale.render.words import agree, called, count, duration, listed
 
+HYPOTHETICAL = " That supposes a node autoscaler, and none was found."
+"""Follows any answer that counts on one."""
+
 _UNDER_KARPENTER = {"replaceable": "replaceable", "unmanaged": "outside Karpenter", "unknown": "undecided"}
 _PROFILES = {
     "gke": "GKE's autoscaler",

@@ -15,6 +15,7 @@ from whyscale.kube.quantity import CPU, MEMORY
 from whyscale.kube.times import rfc3339
 from whyscale.render.explain import document as doc
 from whyscale.render.explain.answer import (
+    HYPOTHETICAL,
     autoscaler_name,
     cause_note,
     cause_title,
@@ -42,7 +43,8 @@ def explanation(analysis: Analysis, findings: list[Finding], focus: Focus) -> do
     pending = [pending_report(analysis, pod) for pod in cluster.pending if focus.shows_pod(pod)]
     causes, finding_reports = _causes(focus.findings(findings), focus, len(every_node))
     totals = {resource: summed([node.resources[resource] for node in every_node]) for resource in (CPU, MEMORY)}
-    about = cluster_report(cluster, totals)
+    # Without every pod, a total would pass for a nearly empty cluster.
+    about = cluster_report(cluster, totals if forecast else {})
     of_hpa = focus.subject is not None and focus.subject.kind in ("HorizontalPodAutoscaler", "ScaledObject")
     judges_nodes = forecast is not None and bool(pending or (nodes and not of_hpa))
     karpenter = analysis.karpenter
@@ -126,9 +128,9 @@ def summed(shares: Sequence[doc.Share]) -> doc.Share:
 def _pool_outcome(analysis: Analysis, pool: str, nodes: list[doc.NodeReport]) -> str:
     names = {pool, *(group.name for group in analysis.cluster.settings.autoscaler.groups if group.pool == pool)}
     added = sum(analysis.forecast.added.get(name, 0) for name in names) if analysis.forecast else 0
-    will = "will" if presence_of(analysis) == "found" else "would"
+    will, caution = ("will", "") if presence_of(analysis) == "found" else ("would", HYPOTHETICAL)
     outcome = f" {sum(node.in_forecast for node in nodes) or 'None'} {will} be removed"
-    return outcome + (f", and {added:,} {will} be added." if added else ".")
+    return outcome + (f", and {added:,} {will} be added." if added else ".") + caution
 
 
 def _subject_answer(

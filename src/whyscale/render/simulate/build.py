@@ -90,6 +90,8 @@ def _comparison(study: Study, namespace: str | None) -> doc.Comparison | None:
 
 
 def _answer(first: doc.RunReport, comparison: doc.Comparison | None, seconds: float) -> str:
+    if first.results.node_hours is None and not any(step.replicas for step in first.steps) and not comparison:
+        return "Nothing can be simulated: the input has no HPA that can act, and not all the nodes and pods."
     answer = f"Over {duration(seconds)}, {_course(first)}."
     if comparison:
         which = {"changes": "the changes", "remedy": "the change below", "tuning": "the tuned HPA"}[comparison.origin]

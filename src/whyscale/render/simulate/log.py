@@ -18,7 +18,7 @@ from whyscale.render.karpenter.blockers import blocker_text, price_text
 from whyscale.render.karpenter.pending import decision_text
 from whyscale.render.refusals import refusals_text
 from whyscale.render.simulate.document import LogEntry
-from whyscale.render.words import agree, count, duration, listed, percent, resource_name
+from whyscale.render.words import agree, count, duration, listed, percent, resource_name, sentence
 from whyscale.simulate import record as did
 from whyscale.simulate.record import Entry, Hold, Poll, Sync, Unhelped, Unprovisioned, Waiting
 
@@ -57,7 +57,7 @@ def _told(entry: Entry) -> tuple[str, Ref, str]:
     match entry:
         case did.Rescaled(_, workload, sync):
             change = f"{sync.replicas} → {count(sync.decision.desired, 'replica')}"
-            return "rescale", workload, f"{workload.key}: {change}. {_reason(sync)}."
+            return "rescale", workload, f"{workload.key}: {change}. {_reason_told(sync)}"
         case did.KedaScaled(_, workload, poll):
             change = f"{poll.replicas} → {count(poll.step.replicas, 'replica')}"
             return "rescale", workload, f"{workload.key}: {change}, by KEDA. {_polled(poll)}."
@@ -87,6 +87,12 @@ def reading(sync: Sync) -> str:
         return f"It cannot read {metric_label(metric)}: {failure_text(metric, sync.outcome)}"
     current = value_text(metric, sync.outcome.current) if isinstance(sync.outcome, Proposal) else "unread"
     return f"{metric_label(metric)} is {current} against a target of {value_text(metric, metric.target)}"
+
+
+def _reason_told(sync: Sync) -> str:
+    """A custom metric's name keeps its case, even at the start of a sentence."""
+    reason = _reason(sync)
+    return sentence(reason) if reason.startswith("memory ") else f"{reason}."
 
 
 def _reason(sync: Sync) -> str:
@@ -175,7 +181,7 @@ def _held(hold: Hold) -> str:
     span = f"for {duration(hold.until - hold.seconds)}" + (", to the end" if hold.ongoing else "")
     match hold.reason:
         case Sync() as sync:
-            return f"HPA {sync.hpa.key} holds at {sync.replicas} {span}. {_reason(sync)}."
+            return f"HPA {sync.hpa.key} holds at {sync.replicas} {span}. {_reason_told(sync)}"
         case Blocker() as blocker:
             return f"{hold.subject.name} stays {span}, though under the threshold. {blocker_report(blocker).message}"
         case karpenter.Blocker(reason=karpenter.Reason.NOT_YET, limit=after):
