@@ -18,7 +18,7 @@ class Risk(IntEnum):
     MEDIUM = 2
     """It gives up headroom or resilience, or lets pods be restarted."""
     HIGH = 3
-    """It can lose data, cut clients off or stop a service."""
+    """It can lose data that a rollout would keep, cut clients off or stop a service."""
 
 
 class Action(Enum):
