@@ -72,7 +72,6 @@ COLOURS = {
     "a pool's minimum is a setting": ([], {"nodeGroups": [group(low=2)]}, "rule"),
     "an empty node is free": ([], {}, "free"),
     "a full node is busy": ([workload("web", ["n1"], cpu="3")], {}, "busy"),
-    "without pods nothing is judged": ([], {"completeInput": None}, "unknown"),
 }
 
 

@@ -18,8 +18,11 @@ _FEW_NODES = 20
 
 
 def draw(screen: Screen, report: Explanation, subject: Ref, everything: bool) -> None:
+    # Without every pod, what a node's pods request is not known.
+    counted = bool(report.cluster.resources)
     if subject.kind == "Node":
-        draw_node(screen, report.nodes[0])
+        if counted:
+            draw_node(screen, report.nodes[0])
         return
     if subject.kind == "Pod":
         for pod in report.pending_pods:
@@ -32,7 +35,7 @@ def draw(screen: Screen, report: Explanation, subject: Ref, everything: bool) ->
         draw_hpa(screen, hpa, introduce=subject.name != hpa.name or subject.kind != "HorizontalPodAutoscaler")
     if subject.kind != "Pod":
         text_tables.pending_pods(screen, report, everything)
-    if report.nodes and subject.kind not in ("HorizontalPodAutoscaler", "ScaledObject"):
+    if report.nodes and counted and subject.kind not in ("HorizontalPodAutoscaler", "ScaledObject"):
         shown = report.nodes if everything else sorted(report.nodes, key=lambda node: node.state == "busy")[:_FEW_NODES]
         screen.blank()
         text_tables.node_table(screen, shown)

@@ -37,7 +37,7 @@ def _sections(report: Explanation, invocation: Invocation) -> Iterator[Section]:
     nodes = NodeMap(report, invocation)
     subject = text.parse_ref(report.subject) if report.subject else None
     kind = subject.kind if subject else None
-    if subject and kind in ("Node", "Pod"):
+    if subject and (kind == "Pod" or (kind == "Node" and report.cluster.resources)):
         yield Section(
             "Evidence", tag("div.card", prose(lambda screen: text_detail.draw(screen, report, subject, True)))
         )
@@ -55,7 +55,7 @@ def _sections(report: Explanation, invocation: Invocation) -> Iterator[Section]:
         rows = (_pending(pods, alone=len(groups) == 1) for pods in groups)
         content = long_list(rows, len(groups), "groups of pods", shown=5, budget=400_000)
         yield Section("Pending pods", content, count(len(report.pending_pods), "pod"))
-    if report.nodes:
+    if report.nodes and report.cluster.resources:
         yield Section("Nodes", nodes.html(), "Coloured by what holds each.")
     if not scalers_first:
         yield from _scalers(report)
