@@ -47,5 +47,11 @@ def test_completion(words, typed, offered):
     assert [item.value for item in items] == offered
 
 
+@pytest.mark.parametrize("command", ["fix", "defrag"])
+def test_headroom_is_read_alike(command):
+    results = [whyscale("demo", "hpa-tolerance", command, "--headroom", text) for text in ("10%", "10", "0.1", "1")]
+    assert [result.status for result in results] == [0, 0, 0, 2]
+
+
 def test_every_flags_duration_may_be_in_days():
     assert seconds("1d12h") == 36 * 3600

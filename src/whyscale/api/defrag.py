@@ -13,7 +13,7 @@ from whyscale.defrag.plan import plan_defrag
 from whyscale.defrag.problem import Limits
 from whyscale.defrag.steps import Event, Eviction, Outcome
 from whyscale.defrag.unpinned import plan_unpinned
-from whyscale.errors import ClusterError, InputError, UsageError, did_you_mean
+from whyscale.errors import ClusterError, InputError, UsageError, did_you_mean, there_are
 from whyscale.explain.gaps import gaps
 from whyscale.progress import Progress, silent
 from whyscale.render.defrag.build import plan_document, unpinned_document
@@ -54,7 +54,7 @@ def defrag(cluster: Cluster, limits: Limits, *, with_fixes: bool, progress: Prog
 def _check_limits(cluster: Cluster, limits: Limits) -> None:
     known = pool_names(cluster)
     for pool in sorted(limits.pools - known):
-        hint = did_you_mean(pool, known) or f" There are: {', '.join(sorted(known)) or 'none'}."
+        hint = did_you_mean(pool, known) or there_are(known)
         raise UsageError(f"There is no pool {pool!r}.{hint}")
     if not 0 <= limits.headroom < 1:
         raise UsageError("The headroom must be at least 0% and below 100%.")

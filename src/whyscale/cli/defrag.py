@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from whyscale.cli.options import Input, all_option, input_options, output_option, seconds
+from whyscale.cli.options import Input, all_option, input_options, output_option, seconds, share
 from whyscale.cli.output import emit, progress_line
 from whyscale.errors import ClusterError, UsageError
 
@@ -26,17 +26,6 @@ _OFTEN_CURABLE = (
 )
 
 
-def _share(text: str) -> float:
-    """A bare 0.1 and a bare 10 both mean 10%; 1 could mean either."""
-    try:
-        number = float(text.removesuffix("%"))
-    except ValueError:
-        raise ValueError(f"{text!r} is not a percentage such as 10%") from None
-    if number == 1 and not text.endswith("%"):
-        raise ValueError("write 1% if that is meant")
-    return number / 100 if text.endswith("%") or number >= 1 else number
-
-
 @click.command(
     short_help="Which nodes can be emptied, and in which order?",
     epilog="""\b
@@ -48,7 +37,7 @@ Examples:
 )
 @input_options
 @click.option("--pool", "pools", multiple=True, metavar="NAME", help="Empty only this pool or NodePool. Repeatable.")
-@click.option("--headroom", type=_share, metavar="PERCENT", help="Leave this much CPU and memory unrequested.")
+@click.option("--headroom", type=share, metavar="PERCENT", help="Leave this much CPU and memory unrequested.")
 @click.option("--max-moves", type=click.IntRange(0), metavar="N", help="Evict at most this many pods.")
 @click.option("--effort", type=float, default=1.0, metavar="N", help="Search N times as long. Default: 1.")
 @click.option("--with-fixes", is_flag=True, help="Plan as if the changes that unpin pods had been made.")

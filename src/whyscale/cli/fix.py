@@ -4,19 +4,9 @@ from functools import partial
 
 import click
 
-from whyscale.cli.options import Input, all_option, input_options, output_option
+from whyscale.cli.options import Input, all_option, input_options, output_option, share
 from whyscale.cli.output import emit, progress_line
 from whyscale.cli.prometheus import PrometheusInput, prometheus_options
-
-
-def _percentage(_: click.Context, __: click.Parameter, text: str) -> float:
-    try:
-        number = float(text.removesuffix("%"))
-    except ValueError:
-        raise click.BadParameter("write it like 30%.") from None
-    if 0 < number <= 1 and not text.endswith("%"):
-        raise click.BadParameter(f"write {number:g}% or {number:.0%}, whichever you mean.")
-    return number / 100
 
 
 @click.command(
@@ -32,9 +22,7 @@ Examples:
 @input_options
 @prometheus_options
 @click.option("--history", default="7d", metavar="DURATION", help="How far back to ask Prometheus. Default: 7d.")
-@click.option(
-    "--headroom", default="30%", callback=_percentage, metavar="PERCENT", help="Kept above use. Default: 30%."
-)
+@click.option("--headroom", type=share, default="30%", metavar="PERCENT", help="Kept above use. Default: 30%.")
 @click.option("--out", type=click.Path(), metavar="DIR", help="Write the fixes as a Kustomize component.")
 @all_option
 @output_option("html")
@@ -50,7 +38,7 @@ def fix(
 ) -> None:
     """Propose the narrowest changes that free nodes, each tried in simulation. Nothing is applied.
 
-    SUBJECT is node/N, pool/P, hpa/H, pod/P, deploy/D or sts/S, with kubectl's aliases.
+    SUBJECT is node/N, pool/P, hpa/H, pod/P or a workload such as deploy/D, as for explain.
     """
     from whyscale.render.fix.text import draw
     from whyscale.render.html.fix import page
@@ -66,10 +54,7 @@ def fix(
             out=out,
         )
     invocation = source.invocation()
-    # The commands must reach the cluster that was read, even if the current context changes meanwhile.
-    connection = source._replace(files=(), config=None).invocation().input_flags
-    if not source.files and not connection and plan.cluster.name != "in-cluster":
-        connection = ("--context", plan.cluster.name)
+    connection = source.kubectl_flags(plan.cluster.name)
     emit(
         plan,
         output,

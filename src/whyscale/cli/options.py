@@ -62,6 +62,11 @@ class Input(NamedTuple):
                 flags += [flag] if value is True else [flag, _fit_to_show(field, value)]
         return Invocation(input_flags=tuple(flags))
 
+    def kubectl_flags(self, cluster_name: str) -> tuple[str, ...]:
+        """A suggested command must reach the cluster that was read, even if the current context changes meanwhile."""
+        given = self._replace(files=(), config=None).invocation().input_flags
+        return given if given or self.files or cluster_name == "in-cluster" else ("--context", cluster_name)
+
 
 def _fit_to_show(field: str, value: str) -> str:
     """A report gets passed around. A password in the server's address is never used, so nothing is lost with it."""
@@ -108,6 +113,17 @@ def seconds(text: str) -> float:
     if (length := float(text) if text.isdecimal() else span_seconds(text)) <= 0:
         raise ValueError("it must be longer than zero")
     return length
+
+
+def share(text: str) -> float:
+    """The type of a flag that takes a percentage. A bare 0.1 and a bare 10 both mean 10%; 1 could mean either."""
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        raise ValueError(f"{text!r} is not a percentage such as 10%") from None
+    if number == 1 and not text.endswith("%"):
+        raise ValueError("write 1% if that is meant")
+    return number / 100 if text.endswith("%") or number >= 1 else number
 
 
 def fail_on_option(default: str | None = None) -> Callable[[Command], Command]:

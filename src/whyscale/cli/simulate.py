@@ -80,9 +80,7 @@ def simulate(
     if output == "csv":
         write(as_csv(report))
     else:
-        connection = source._replace(files=(), config=None).invocation().input_flags
-        if not source.files and not connection and report.cluster.name != "in-cluster":
-            connection = ("--context", report.cluster.name)
+        connection = source.kubectl_flags(report.cluster.name)
         emit(
             report,
             output,

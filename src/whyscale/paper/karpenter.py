@@ -12,7 +12,7 @@ from whyscale.cluster.node import Node
 from whyscale.cluster.prices import capacity_type
 from whyscale.cluster_autoscaler.drain import DrainRules
 from whyscale.cluster_autoscaler.reasons import PodReason
-from whyscale.errors import UsageError, did_you_mean
+from whyscale.errors import UsageError, did_you_mean, there_are
 from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.karpenter.catalogue import OS, describes_type
 from whyscale.karpenter.requirements import of_expressions
@@ -39,7 +39,7 @@ def handed_over(original: Cluster, cluster: Cluster, pools: Sequence[str]) -> tu
     known = {name for group in groups for name in (group.name, group.pool)}
     for name in dict.fromkeys(pool.rpartition("/")[2] for pool in pools):
         if name not in known:
-            hint = did_you_mean(name, known) or f" There are: {', '.join(sorted(known)[:5]) or 'none'}."
+            hint = did_you_mean(name, known) or there_are(known)
             raise UsageError(f"There is no pool {name!r} outside Karpenter.{hint}")
         moved = [group for group in groups if name in (group.name, group.pool)]
         groups = [group for group in groups if group not in moved]

@@ -12,7 +12,7 @@ from whyscale.cluster.discovery.flag_values import hpa_flags
 from whyscale.cluster.discovery.karpenter import FLAGS as KARPENTER_FLAGS
 from whyscale.cluster.node import Node
 from whyscale.cluster.settings import NodeGroup, Settings
-from whyscale.errors import UsageError, did_you_mean
+from whyscale.errors import UsageError, did_you_mean, there_are
 from whyscale.explain.karpenter import has_cluster_autoscaler
 from whyscale.kube.decode import autoscaler_programs
 from whyscale.kube.inventory import Inventory
@@ -91,7 +91,7 @@ def lost_nodes(cluster: Cluster, changes: Changes) -> set[str]:
         ("zone", changes.lost_zones, zones),
     ):
         for name in sorted(set(names) - known):
-            hint = did_you_mean(name, known) or f" There are: {', '.join(sorted(known)[:5]) or 'none'}."
+            hint = did_you_mean(name, known) or there_are(known)
             raise UsageError(f"There is no {noun} {name!r}.{hint}")
     return {*changes.lost_nodes, *(node.name for node in cluster.nodes if node.zone in changes.lost_zones)}
 

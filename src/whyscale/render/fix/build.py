@@ -11,6 +11,7 @@ from whyscale.paper.cures import Action
 from whyscale.paper.ownership import manager_of
 from whyscale.paper.unpinning import patches_of
 from whyscale.render.effects import effect_text
+from whyscale.render.explain.answer import HYPOTHETICAL
 from whyscale.render.explain.document import Explanation
 from whyscale.render.fix import document as doc
 from whyscale.render.fix.wording import OBSTACLES, cure_words, freed_text, managed_note
@@ -31,7 +32,7 @@ def fix_plan(cluster: Cluster, plan: Plan, explanation: Explanation) -> doc.FixP
     return doc.FixPlan(
         cluster=explanation.cluster,
         subject=explanation.subject,
-        answer=_answer(fixes, forecast),
+        answer=_answer(fixes, forecast, HYPOTHETICAL * explanation.forecast.hypothetical),
         fixes=fixes,
         alternatives=[_fix_report(cluster, fix) for fix in plan.alternatives],
         withheld=[
@@ -78,7 +79,7 @@ def _fix_report(cluster: Cluster, fix: Fix) -> doc.FixReport:
     )
 
 
-def _answer(fixes: list[doc.FixReport], forecast: doc.FixForecast) -> str:
+def _answer(fixes: list[doc.FixReport], forecast: doc.FixForecast, caution: str) -> str:
     now, without, after = forecast.nodes_now, forecast.nodes_without_fixes, forecast.nodes_after
     needed = [fix for fix in fixes if fix.needed]
     repairs = (
@@ -92,7 +93,7 @@ def _answer(fixes: list[doc.FixReport], forecast: doc.FixForecast) -> str:
     savings = [fix.hourly_saving for fix in fixes]
     saving = None if None in savings else sum(filter(None, savings))
     if after >= without and round(saving or 0, 6) <= 0:
-        return f"No change was found that frees a node.{unaided}{repairs}"
+        return f"No change was found that frees a node.{unaided}{caution if unaided else ''}{repairs}"
     freed = freed_text(
         without - after,
         sum(fix.cores_freed for fix in fixes),
@@ -100,7 +101,7 @@ def _answer(fixes: list[doc.FixReport], forecast: doc.FixForecast) -> str:
         saving,
     )
     freed = freed if len(needed) == 1 else freed.replace("s ", " ", 1)
-    return f"{count(len(needed), 'fix', 'fixes')} {freed}: {without:,} → {after:,} in simulation.{unaided}"
+    return f"{count(len(needed), 'fix', 'fixes')} {freed}: {without:,} → {after:,} in simulation.{unaided}{caution}"
 
 
 def _caveats(cluster: Cluster, plan: Plan) -> Iterator[str]:

@@ -9,6 +9,7 @@ from whyscale.explain.analysis import Analysis
 from whyscale.paper.changes import Effect, Happening
 from whyscale.paper.sizes import Size, Tariff
 from whyscale.render.effects import effect_text
+from whyscale.render.explain.answer import HYPOTHETICAL
 from whyscale.render.explain.document import Explanation
 from whyscale.render.findings import FindingReport
 from whyscale.render.fix.wording import monthly
@@ -86,6 +87,7 @@ def _answer(before: Explanation, after: Explanation, stuck: Shift | None, cost: 
     if cost and cost.after != cost.before:
         change = cost.after - cost.before
         answer += f" It costs {monthly(abs(change))} a month {'more' if change > 0 else 'less'}."
+    answer += HYPOTHETICAL * (before.forecast.hypothetical or after.forecast.hypothetical)
     if stuck.after:
         was = f" ({stuck.before:,} without it)" if stuck.before else ""
         return f"{answer} {count(stuck.after, 'pod')} {agree(stuck.after, 'stays', 'stay')} pending{was}."

@@ -37,8 +37,9 @@ def _rows(report: Comparison, most: int | None) -> list[tuple[str, str, str]]:
         ("Nodes at first", before.forecast.nodes_now, after.forecast.nodes_now),
         ("Nodes at rest", before.forecast.nodes_after, after.forecast.nodes_after),
         *((f"  in {name}", shift.before, shift.after) for name, shift in list(report.groups.items())[:most]),
-        ("Pods pending at first", len(before.pending_pods), len(after.pending_pods)),
     ]
+    if before.cluster.resources or before.pending_pods or after.pending_pods:
+        figures.append(("Pods pending at first", len(before.pending_pods), len(after.pending_pods)))
     if report.stuck_pods:
         figures.append(("Pods pending at rest", report.stuck_pods.before, report.stuck_pods.after))
     replicas = list(report.replicas.items())
