@@ -31,6 +31,11 @@ def test_unread_pods_are_not_counted_as_none_pending():
     assert "Pods pending" not in whyscale("what-if", *NODES, "--remove-node", "gke-prod-web-000f49c8-8vqf").out
 
 
+def test_unread_nodes_leave_no_pod_pending():
+    prose = whyscale("what-if", "-f", FOLDER / "workloads.yaml", "--scale", "deploy/foo=3").prose
+    assert "Nodes at first ? ? Nodes at rest ? ? Replicas of Deployment default/foo 28 3" in prose
+
+
 def test_some_of_the_pods_give_no_total(tmp_path):
     page = tmp_path / "page.yaml"
     page.write_text("apiVersion: v1\nkind: PodList\nmetadata: {continue: more}\nitems: []\n")

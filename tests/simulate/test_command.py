@@ -116,3 +116,11 @@ def test_the_past_is_replayed_and_its_gaps_are_told(simulate):
 def test_a_prometheus_with_no_history_is_an_error_and_not_a_quiet_day(simulate):
     with prometheus([]) as server:
         assert "has no container_cpu_usage_seconds_total" in simulate("--prometheus", server.url).err
+
+
+def test_the_load_chart_names_only_the_workloads_that_it_sums():
+    assert "Load: s0-prometheus of default/api" in whyscale("demo", "keda", "simulate", "--load", "steady").out
+
+
+def test_beside_a_change_the_forecast_says_which_run_it_is_about(simulate):
+    assert "Unchanged, it ends with 1 node" in simulate("--scale", "deploy/quiet=2").prose

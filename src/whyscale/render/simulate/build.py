@@ -57,7 +57,7 @@ def simulation(study: Study, load: str, namespace: str | None) -> doc.Simulation
         },
         comparison=comparison,
         tuning=_tuning(study.tuning) if study.tuning else None,
-        forecast=forecast_check(study.at_rest) if study.at_rest else None,
+        forecast=forecast_check(study.at_rest, compared=bool(comparison)) if study.at_rest else None,
         notes=notes(study.run),
         assumptions=list(_assumptions(cluster, nodes=scenario.has_nodes, hpas=bool(scenario.hpas))),
         gaps=gap_reports(missing, live=bool(cluster.inventory.server)),
@@ -96,7 +96,7 @@ def _answer(first: doc.RunReport, comparison: doc.Comparison | None, seconds: fl
     if comparison:
         which = {"changes": "the changes", "remedy": "the change below", "tuning": "the tuned HPA"}[comparison.origin]
         course = _course(comparison.run)
-        answer += f" With {which}, {'that range is the same' if course == _course(first) else course}."
+        answer += f" With {which}, {'that is the same' if course == _course(first) else course}."
     return answer
 
 

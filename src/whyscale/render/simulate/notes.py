@@ -101,8 +101,8 @@ def _about_workloads(run: Run) -> Iterator[tuple[str, str]]:
         yield "load-has-gaps", f"The load has no value for {listed(list(outages))}; the HPA sees a failed metric then."
 
 
-def forecast_check(rest: AtRest) -> ForecastCheck:
-    ends = f"It ends with {count(rest.reached, 'node')}"
+def forecast_check(rest: AtRest, *, compared: bool) -> ForecastCheck:
+    ends = f"{'Unchanged, it' if compared else 'It'} ends with {count(rest.reached, 'node')}"
     if rest.reached == rest.forecast:
         message = f"{ends}, as explain forecasts."
     else:

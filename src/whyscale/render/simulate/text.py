@@ -127,10 +127,11 @@ def charts_of(report: Simulation) -> Iterator[Chart]:
     featured = [found for found in report.workloads if report.tuning and found.name == report.tuning.workload]
     featured = featured or _featured(report)
     names = {found.name for found in featured}
-    whose = featured[0].name if len(featured) == 1 else count(len(featured), "workload")
     if loads := [load for found in featured for load in found.loads]:
         metric = max(loads, key=lambda load: len(load.total.values) > 1).metric
         parts = [load.total for load in loads if load.metric == metric]
+        loaded = [found.name for found in featured if any(load.metric == metric for load in found.loads)]
+        whose = loaded[0] if len(loaded) == 1 else count(len(loaded), "workload")
         yield Chart(f"Load: {resource_name(metric)} of {whose}", parts, lambda value: _load_label(metric, value))
     runs: dict[str, RunReport] = {"": report} | (
         {", with the change": report.comparison.run} if report.comparison else {}

@@ -25,7 +25,7 @@ def draw(screen: Screen, report: Comparison, *, everything: bool = False) -> Non
     _effects(screen, report.effects, most)
     _findings(screen, "New findings", report.new_findings, most)
     _findings(screen, "Resolved", report.resolved_findings, most)
-    if len(after.pending_pods) != len(before.pending_pods):
+    if before.cluster.resources and len(after.pending_pods) != len(before.pending_pods):
         text_tables.pending_pods(screen, after, everything)
     text_notes.doubts(screen, after, None)
     text_notes.assumptions_and_gaps(screen, after.assumptions, after.gaps)
@@ -33,12 +33,14 @@ def draw(screen: Screen, report: Comparison, *, everything: bool = False) -> Non
 
 def _rows(report: Comparison, most: int | None) -> list[tuple[str, str, str]]:
     before, after = report.before, report.after
+    counted = bool(before.cluster.resources)
+    first = (before.forecast.nodes_now, after.forecast.nodes_now)
     figures: list[tuple[str, int | None, int | None]] = [
-        ("Nodes at first", before.forecast.nodes_now, after.forecast.nodes_now),
+        ("Nodes at first", *(first if counted or any(first) else (None, None))),
         ("Nodes at rest", before.forecast.nodes_after, after.forecast.nodes_after),
         *((f"  in {name}", shift.before, shift.after) for name, shift in list(report.groups.items())[:most]),
     ]
-    if before.cluster.resources or before.pending_pods or after.pending_pods:
+    if counted:
         figures.append(("Pods pending at first", len(before.pending_pods), len(after.pending_pods)))
     if report.stuck_pods:
         figures.append(("Pods pending at rest", report.stuck_pods.before, report.stuck_pods.after))
