@@ -34,9 +34,9 @@ def draw(screen: Screen, report: Comparison, *, everything: bool = False) -> Non
 def _rows(report: Comparison, most: int | None) -> list[tuple[str, str, str]]:
     before, after = report.before, report.after
     counted = bool(before.cluster.resources)
-    first = (before.forecast.nodes_now, after.forecast.nodes_now)
+    was, now = (side.forecast.nodes_now if counted or before.forecast.nodes_now else None for side in (before, after))
     figures: list[tuple[str, int | None, int | None]] = [
-        ("Nodes at first", *(first if counted or any(first) else (None, None))),
+        ("Nodes at first", was, now),
         ("Nodes at rest", before.forecast.nodes_after, after.forecast.nodes_after),
         *((f"  in {name}", shift.before, shift.after) for name, shift in list(report.groups.items())[:most]),
     ]
