@@ -158,7 +158,7 @@ def test_nothing_is_said_of_cluster_autoscaler():
     found = plan(HOME, pool(), machine("n0"), workload("web", ["n0"] * 2, cpu="900m"))
     assert [note.code for note in found.advice + found.warnings] == ["scoring-profile"]
     assert not any(word in msgspec.json.encode(found) for word in (b"threshold", b"nodeGroups", b"lusterAutoscaler"))
-    with pytest.raises(UsageError, match=r"There are: default\."):
+    with pytest.raises(UsageError, match=r"There is: default\."):
         plan(HOME, pool(), machine("n0"), pools=["fixed"])
 
 

@@ -56,7 +56,11 @@ def advice(cluster: Cluster, plan: Plan) -> Iterator[Note]:
         yield Note(code="scoring-profile", nodes=[], message=message)
     if above := relapse.above_threshold:
         threshold = settings.autoscaler.flags.scale_down_utilization_threshold
-        cure = "GKE's profile sets it" if on_gke else "Raise scale-down-utilization-threshold and it will try them"
+        cure = (
+            "On GKE only the autoscaling profile changes it"
+            if on_gke
+            else "Raise scale-down-utilization-threshold and it will try them"
+        )
         message = (
             f"{above:,} of these nodes {agree(above, 'is', 'are')} above the autoscaler's threshold of "
             f"{percent(threshold)}, where it never looks. {cure}."
