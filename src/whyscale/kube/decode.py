@@ -4,20 +4,17 @@ import sys
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
-from msgspec.structs import replace
 
 from whyscale.kube.kinds import Kind
 from whyscale.kube.names import ANNOTATIONS_READ
 from whyscale.kube.objects.evidence import Program, ProgramHolder
 from whyscale.kube.objects.meta import Metadata, Object, Wire
-from whyscale.kube.objects.pods import PodObject, PodSpec, Volume
-from whyscale.kube.objects.scheduling import NodeAffinity
+from whyscale.kube.objects.pods import PodObject
 from whyscale.kube.objects.workloads import Workload
 
 Json: TypeAlias = bytes | memoryview | msgspec.Raw
 T = TypeVar("T")
 
-_POD_CONDITIONS_READ = ("Ready", "PodScheduled", "PodResizePending")
 _encode = msgspec.json.Encoder().encode
 
 
@@ -90,41 +87,3 @@ def as_manifest(found: Object) -> dict[str, Any]:
 def trim_annotations(metadata: Metadata) -> None:
     if annotations := metadata.annotations:
         metadata.annotations = {key: value for key, value in annotations.items() if key.startswith(ANNOTATIONS_READ)}
-
-
-class Sharing:
-    """Makes replicas share their equal parts, which saves memory and lets later layers cache by identity."""
-
-    def __init__(self) -> None:
-        self._maps: dict[bytes, Any] = {}
-        self._specs: dict[bytes, PodSpec] = {}
-        self._owners: dict[Any, Any] = {}
-        self._statuses: dict[bytes, Any] = {}
-
-    def share(self, found: Object) -> None:
-        metadata = found.metadata
-        metadata.labels = self._maps.setdefault(_encode(metadata.labels), metadata.labels)
-        metadata.annotations = self._maps.setdefault(_encode(metadata.annotations), metadata.annotations)
-        if isinstance(found, PodObject):
-            self._share_pod(found)
-        elif isinstance(found, Workload):
-            template = found.template
-            trim_annotations(template.metadata)
-            template.spec = self._specs.setdefault(_encode(template.spec), template.spec)
-
-    def _share_pod(self, pod: PodObject) -> None:
-        metadata, spec, status = pod.metadata, pod.spec, pod.status
-        metadata.generate_name = ""
-        metadata.owner_references = self._owners.setdefault(metadata.owner_references, metadata.owner_references)
-        pod.node_name, spec.node_name = sys.intern(spec.node_name), ""
-        # Token volumes have a random name in each pod, and like ConfigMaps and Secrets they decide nothing.
-        spec.volumes = tuple([volume for volume in spec.volumes if volume != Volume(volume.name)])
-        if pod.node_name and (owner := metadata.controller) and owner.kind == "DaemonSet":
-            # Its affinity names its own node, and it is never placed again.
-            spec.affinity = replace(spec.affinity, node_affinity=NodeAffinity())
-        pod.spec = self._specs.setdefault(_encode(spec), spec)
-        status.conditions = tuple([found for found in status.conditions if found.type in _POD_CONDITIONS_READ])
-        if containers := status.container_statuses:
-            status.container_statuses = self._statuses.setdefault(_encode(containers), containers)
-        if containers := status.init_container_statuses:
-            status.init_container_statuses = self._statuses.setdefault(_encode(containers), containers)

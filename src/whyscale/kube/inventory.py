@@ -8,11 +8,12 @@ from typing import Any, Literal, NamedTuple, Self, TypeVar
 import msgspec
 
 from whyscale.errors import InputError
-from whyscale.kube.decode import Json, Sharing, autoscaler_programs, decode_object, read_header
+from whyscale.kube.decode import Json, autoscaler_programs, decode_object, read_header
 from whyscale.kube.kinds import KINDS
 from whyscale.kube.names import STATUS_LAST_UPDATED
 from whyscale.kube.objects.evidence import ConfigMap, Program
 from whyscale.kube.objects.meta import Object, Ref
+from whyscale.kube.sharing import Sharing
 
 T = TypeVar("T", bound=Object)
 

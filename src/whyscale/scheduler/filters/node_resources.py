@@ -1,5 +1,7 @@
 """Upstream: NodeResourcesFit. Only requests count, and only for the resources that the pod requests."""
 
+import sys
+
 import numpy as np
 
 from whyscale.cluster.shape import Shape
@@ -13,21 +15,21 @@ _FEW_NODES = 3
 
 
 def checks(placement: Placement, shape: Shape) -> list[Check]:
-    return _checks(placement, tuple(shape.requests.items()))
+    wanted = shape.requests | {PODS: 1}
+    in_order = sorted(wanted, key=lambda resource: (_REPORTED_FIRST.get(resource, 4), resource))
+    return [_room(placement, resource, wanted[resource]) for resource in in_order]
 
 
 @remembered
-def _checks(placement: Placement, requests: tuple[tuple[str, int], ...]) -> list[Check]:
-    wanted = dict(requests) | {PODS: 1}
-    in_order = sorted(wanted, key=lambda resource: (_REPORTED_FIRST.get(resource, 4), resource))
-    return [Room(placement, resource, wanted[resource]) for resource in in_order]
+def _room(placement: Placement, resource: str, amount: int) -> Check:
+    return Room(placement, resource, amount)
 
 
 class Room(Check):
     accumulates = True
 
     def __init__(self, placement: Placement, resource: str, amount: int) -> None:
-        reason = "Too many pods" if resource == PODS else f"Insufficient {resource}"
+        reason = "Too many pods" if resource == PODS else sys.intern(f"Insufficient {resource}")
         self.about = Refusal("NodeResourcesFit", Cause.RESOURCE, reason, resource, needed=amount)
         self._free = placement.free(resource)
         self._amount = np.array(amount, np.int64)  # Spares numpy a conversion in every comparison.
