@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import os
 import signal
 
 import click
@@ -43,7 +44,8 @@ def serve(source: Input, interval: float, address: str, port: int, allow_host: t
     # Only a command that ends can do without the cycle collector.
     gc.enable()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # As process 1 of a container it would ignore SIGTERM, and it has nothing to save.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
     watch = Watch(lambda: source.open(silent).explain(namespace=source.namespace), interval, _for_readers(source))
     with contextlib.suppress(KeyboardInterrupt):
         server.serve(watch, address, port, allow_host)

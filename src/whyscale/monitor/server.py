@@ -45,7 +45,10 @@ def serve(watch: Watch, address: str, port: int, allowed_hosts: Collection[str])
         log.warning("There is no login: whoever can reach this port can read the report.")
     while True:
         _refresh(watch)
-        time.sleep(watch.interval)
+        # In short steps, because a signal that arrives just before a sleep is handled only after it.
+        due = time.monotonic() + watch.interval
+        while (left := due - time.monotonic()) > 0:
+            time.sleep(min(left, 1))
 
 
 def _refresh(watch: Watch) -> None:
