@@ -109,6 +109,13 @@ def test_the_demo_names_the_volume_and_then_the_change_that_frees_nodes():
     assert "Next: whyscale demo empty-dir defrag --with-fixes -o json" in fixed.out
 
 
+@pytest.mark.parametrize(("profile", "said"), [("gke", True), ("upstream", False)])
+def test_it_says_when_it_is_stricter_than_the_autoscaler(tmp_path, profile, said):
+    objects = node("a"), node("b"), workload("app", ["a", "b"], volumes=[{"name": "scratch", "emptyDir": {}}])
+    flags = saved(tmp_path, *objects, nodeGroups=[group()], clusterAutoscaler={"profile": profile, "version": "1.34"})
+    assert ("may remove some of these itself" in whyscale("defrag", *flags).prose) is said
+
+
 def test_different_volumes_are_one_cause(tmp_path):
     pinned = [workload(name, [name], volumes=[{"name": name, "emptyDir": {}}]) for name in NAMES]
     assert "4  a pod would lose local storage (" in whyscale("defrag", *saved(tmp_path, CLUSTER[0], pinned)).out

@@ -160,6 +160,8 @@ def _kept(screen: Screen, plan: DefragPlan) -> None:
         workloads = Counter(hold.workload for hold in holds if hold.workload)
         examples = listed([called(parse_ref(workload)) for workload, _ in workloads.most_common()], most=2)
         screen.say(f"{shared_message(holds)}{examples and f' ({examples})'}", lead=f"{len(holds):>6,}  ")
+    if "LocalStorageRequested" in alike and plan.cluster.settings["skip-nodes-with-local-storage"].value == "false":
+        screen.say("The autoscaler here does evict pods with local storage, so it may remove some of these itself.")
 
 
 def _more(screen: Screen, hidden: int, noun: str, what: str = "them") -> None:
