@@ -55,3 +55,8 @@ def test_headroom_is_read_alike(command):
 
 def test_every_flags_duration_may_be_in_days():
     assert seconds("1d12h") == 36 * 3600
+
+
+def test_a_history_without_a_prometheus_is_refused():
+    result = whyscale("demo", "host-port", "fix", "--history", "3d")
+    assert (result.status, "--prometheus" in result.err) == (2, True)

@@ -7,6 +7,7 @@ import click
 from whyscale.cli.options import Input, all_option, input_options, output_option, share
 from whyscale.cli.output import emit, progress_line
 from whyscale.cli.prometheus import PrometheusInput, prometheus_options
+from whyscale.errors import UsageError
 
 
 @click.command(
@@ -21,7 +22,7 @@ Examples:
 @click.argument("subject", nargs=-1, metavar="[SUBJECT]")
 @input_options
 @prometheus_options
-@click.option("--history", default="7d", metavar="DURATION", help="How far back to ask Prometheus. Default: 7d.")
+@click.option("--history", metavar="DURATION", help="How far back to ask Prometheus. Default: 7d.")
 @click.option("--headroom", type=share, default="30%", metavar="PERCENT", help="Kept above use. Default: 30%.")
 @click.option("--out", type=click.Path(), metavar="DIR", help="Write the fixes as a Kustomize component.")
 @all_option
@@ -30,7 +31,7 @@ def fix(
     source: Input,
     prometheus: PrometheusInput,
     subject: tuple[str, ...],
-    history: str,
+    history: str | None,
     headroom: float,
     out: str | None,
     everything: bool,
@@ -44,12 +45,14 @@ def fix(
     from whyscale.render.html.fix import page
 
     server = prometheus.client()
+    if history and not server:
+        raise UsageError("--history says how far back to ask Prometheus; give --prometheus URL too.")
     with progress_line() as progress:
         plan = source.open(progress).fix(
             "/".join(subject) or None,
             namespace=source.namespace,
             prometheus=server,
-            history=history,
+            history=history or "7d",
             headroom=headroom,
             out=out,
         )
