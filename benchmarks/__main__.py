@@ -64,11 +64,15 @@ def targets(seed):
     for work, words, limit in (("`explain` on a story", ("demo", "host-port"), 0.3), ("`--help`", ("--help",), 0.1)):
         seconds = cost(WHYSCALE, *words, runs=9).seconds
         row(work, f"{limit} s", f"{seconds:.2f} s", verdict(seconds <= limit))
-    for words, limit in ((("fix",), 4), (("what-if", "--set", "scale-down-utilization-threshold=0.6"), 2)):
+    for words, limit in (
+        (("fix",), 4),
+        (("what-if", "--set", "scale-down-utilization-threshold=0.6"), 2),
+        (("what-if", "--remove-zone", "us-central1-a"), 2),
+    ):
         seconds, megabytes = whyscale(seed, LARGE, *words, "-o", "json")
         ratio = seconds / explain(seed).seconds
         measured = f"{ratio:.1f}×, {megabytes:.0f} MB"
-        row(f"`{words[0]}`, 5,000 nodes", f"{limit}× `explain`", measured, verdict(ratio <= limit))
+        row(f"`{' '.join(words[:2])}`, 5,000 nodes", f"{limit}× `explain`", measured, verdict(ratio <= limit))
     growth = [large / small for large, small in zip(explain(seed), explain(seed, LARGE // 10), strict=True)]
     row("500 to 5,000 nodes", "12× time and memory", "{:.1f}× and {:.1f}×".format(*growth), verdict(max(growth) <= 12))
     ratio = explain(seed, MEDIUM, generator=UnderKarpenter).seconds / explain(seed, MEDIUM).seconds

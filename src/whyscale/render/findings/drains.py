@@ -33,7 +33,7 @@ def _local_storage(finding: LocalStorage) -> Wording:
 def _system_pod(finding: SystemPodWithoutPdb) -> Wording:
     message = "It runs in kube-system and no PDB selects it, so the autoscaler will not evict it"
     if finding.clears_in is not None:
-        return Wording(f"{message} while it is young. That clears by itself in {duration(finding.clears_in)}.")
+        return Wording(f"{message} while it is young: its newest pod blocks for {duration(finding.clears_in)}.")
     risk = "a lone replica is briefly down when it moves"
     blinds = ", and without metrics-server no HPA sees CPU or memory" * ("metrics-server" in finding.subjects[0].name)
     return Wording(f"{message}.", "Give it a PDB with maxUnavailable: 1", risk + blinds)
