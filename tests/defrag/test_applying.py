@@ -10,8 +10,9 @@ from whyscale.api import ClusterView
 from whyscale.api.defrag import require_applicable
 from whyscale.defrag.steps import Happening
 from whyscale.errors import ClusterError
-from whyscale.eviction.client import Job, LiveNode
+from whyscale.eviction.client import LiveNode
 from whyscale.eviction.run import Run
+from whyscale.kube.objects.workloads import Workload
 from whyscale.progress import silent
 
 NAMES = ["n0", "n1"]
@@ -95,4 +96,6 @@ JOBS = {
 
 @pytest.mark.parametrize(("spec", "failed", "survives"), JOBS.values(), ids=JOBS)
 def test_which_jobs_survive_two_evictions(spec, failed, survives):
-    assert msgspec.convert({"spec": spec, "status": {"failed": failed}}, Job).survives(2) == survives
+    (job,) = workload("batch", [], "Job")
+    job |= {"spec": job["spec"] | spec, "status": {"failed": failed}}
+    assert msgspec.convert(job, Workload).survives_evictions(2) == survives

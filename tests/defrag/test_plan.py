@@ -58,6 +58,12 @@ def with_template(objects, **spec):
     return objects
 
 
+def job(**spec):
+    objects = workload("batch", ["n0"], "Job")
+    objects[0]["spec"] |= spec
+    return objects
+
+
 POD_HOLDS = {
     "an ordinary pod moves": (workload("web", ["n0"]), []),
     "a node above the threshold is emptied too": (workload("web", ["n0"], cpu="3900m"), []),
@@ -95,6 +101,8 @@ POD_HOLDS = {
         [unready(workload("web", ["n0"])), budget("web", minAvailable=1, unhealthyPodEvictionPolicy="AlwaysAllow")],
         [],
     ),
+    "a Job with a retry left moves": (job(backoffLimit=1), []),
+    "one with none would fail for good": (job(backoffLimit=0), ["JobOnLastTry"]),
     "a pod that tolerates the cordon could come back": (
         workload("web", ["n0"], tolerations=[{"operator": "Exists"}]),
         ["IgnoresCordon"],

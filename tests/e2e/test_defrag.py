@@ -376,14 +376,21 @@ def test_karpenters_nodes_are_emptied(lab, defrag):
     assert (cordoned(lab), occupied(lab)) == ({"n0", "n2"}, {"n1"})
 
 
-def test_a_job_on_its_last_try_is_not_evicted(lab, defrag):
-    names = ["n0", "n1"]
+RETRIES = {
+    "with none, the plan spares it": (0, 0, "an eviction would fail a Job for good"),
+    "with too few, the plan is refused": (1, 2, "Job default/batch has too few retries left"),
+}
+
+
+@pytest.mark.parametrize(("retries", "status", "said"), RETRIES.values(), ids=RETRIES)
+def test_a_job_is_not_evicted_past_its_retries(lab, defrag, retries, status, said):
+    names = ["n0", "n1", "n2"]
     job = workload("batch", names, "Job", restartPolicy="Never")
-    job[0]["spec"] |= {"backoffLimit": 0, "manualSelector": True}
+    job[0]["spec"] |= {"backoffLimit": retries, "manualSelector": True}
     lab.create([node(name) for name in names], job)
     done = defrag.run("--apply", "--yes")
-    assert done.returncode == 2
-    assert "Job default/batch has too few retries left" in done.stderr
+    assert done.returncode == status
+    assert said in " ".join((done.stdout + done.stderr).split())
     assert (occupied(lab), marked(lab)) == (set(names), set())
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import whyscale
-from tests.support.builders import cluster_of
+from tests.support.builders import cluster_of, node, workload
 from tests.support.random_clusters import random_cluster
 from tests.support.recorded import cluster_of_case
 from tests.support.snapshots import assert_same_verdicts, recorded_cases, verdicts
@@ -43,6 +43,15 @@ def test_story(story, tmp_path):
 @pytest.mark.parametrize("paths", DUMPS.values(), ids=DUMPS)
 def test_recorded_sample(paths, tmp_path):
     assert_same_verdicts(whyscale.load(*(SAMPLES / path for path in paths))._cluster, tmp_path)
+
+
+def test_a_jobs_failure_policy_is_kept(tmp_path):
+    objects = workload("batch", ["n0"], "Job")
+    rule = {"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"}]}
+    objects[0]["spec"] |= {"backoffLimit": 0, "podFailurePolicy": {"rules": [rule]}}
+    for snapshot in assert_same_verdicts(cluster_of(node("n0"), objects), tmp_path):
+        (job,) = snapshot.cluster.workloads
+        assert (job.spec.backoff_limit, job.survives_evictions(1)) == (0, True)
 
 
 def test_format_1_still_opens():

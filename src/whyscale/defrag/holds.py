@@ -36,6 +36,7 @@ class HoldReason(StrEnum):
     DO_NOT_DISRUPT_POD = "DoNotDisruptPod"
     POD_ARRIVING = "PodArriving"
     SEVERAL_BUDGETS = "SeveralBudgets"
+    LAST_TRY = "JobOnLastTry"
     IGNORES_CORDON = "IgnoresCordon"
     NOT_MODELLED = "SchedulingNotModelled"
     NO_PLACE = "NoPlaceToMovePods"
@@ -128,6 +129,9 @@ class Holds:
             several = refusal is EvictionRefusal.SEVERAL_BUDGETS
             yield Hold(HoldReason.SEVERAL_BUDGETS if several else PodReason.NOT_ENOUGH_PDB, pod)
         shape, owner = pod.shape, self._cluster.workloads.get(pod.workload)
+        controller = shape.controller and self._cluster.workloads.of_owner(shape.controller, pod.namespace)
+        if controller and not controller.survives_evictions(1):
+            yield Hold(HoldReason.LAST_TRY, pod)
         template = owner.template.spec if owner else None
         if shape.node_rules.tolerates(CORDON) or (template and template.node_name):
             yield Hold(HoldReason.IGNORES_CORDON, pod)

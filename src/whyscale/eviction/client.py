@@ -28,39 +28,6 @@ class _Scale(Wire):
     spec: _ScaleSpec
 
 
-class _FailureRule(Wire):
-    action: str = ""
-    on_pod_conditions: list[dict[str, str]] | None = None
-
-
-class _FailurePolicy(Wire):
-    rules: list[_FailureRule] = []
-
-
-class _JobSpec(Wire):
-    backoff_limit: int = 6
-    backoff_limit_per_index: int | None = None
-    pod_failure_policy: _FailurePolicy | None = None
-
-
-class _JobStatus(Wire):
-    failed: int = 0
-
-
-class Job(Wire):
-    spec: _JobSpec
-    status: _JobStatus
-
-    def survives(self, evictions: int) -> bool:
-        """An evicted pod counts as failed, unless the first rule about disruptions says otherwise."""
-        for rule in self.spec.pod_failure_policy.rules if self.spec.pod_failure_policy else ():
-            if any(found.get("type") == "DisruptionTarget" for found in rule.on_pod_conditions or ()):
-                if rule.action != "Count":
-                    return rule.action == "Ignore"
-                break
-        return self.spec.backoff_limit_per_index != 0 and self.status.failed + evictions <= self.spec.backoff_limit
-
-
 class LiveNode(NamedTuple):
     object: NodeObject
     cordoned_by: set[str]
@@ -102,9 +69,9 @@ class Client:
         """For the empty name, those that are on no node."""
         return self.pods(fields=f"spec.nodeName={node}")
 
-    def job(self, namespace: str, name: str) -> Job | None:
+    def job(self, namespace: str, name: str) -> Workload | None:
         found = self._list(api_path("batch/v1", namespace, "jobs"), f"metadata.name={name}")
-        return msgspec.json.decode(found[0], type=Job) if found else None
+        return self._decode(found[0], "Job") if found else None
 
     def wanted_replicas(self, controller: Workload) -> int | None:
         """None for a kind that has no scale."""
@@ -155,4 +122,4 @@ class Client:
         return self._connection.read(path, _Listing, {"fieldSelector": fields, "labelSelector": labels}).items or []
 
     def _decode(self, raw: msgspec.Raw, kind: str) -> Any:
-        return Inventory().add(raw, Origin(self._connection.endpoint.url), kind, "v1")
+        return Inventory().add(raw, Origin(self._connection.endpoint.url), kind, KINDS[kind].api_versions[0])

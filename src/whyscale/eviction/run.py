@@ -95,7 +95,7 @@ class Run:
         owners = ((pod.namespace, pod.shape.controller) for pod in pods)
         jobs = Counter((namespace, owner.name) for namespace, owner in owners if owner and owner.kind == "Job")
         for (namespace, name), evictions in jobs.items():
-            if (job := self._client.job(namespace, name)) and not job.survives(evictions):
+            if (job := self._client.job(namespace, name)) and not job.survives_evictions(evictions):
                 raise ClusterError(
                     f"Job {namespace}/{name} has too few retries left, and would fail for good; let it finish, "
                     f"or annotate its pods {SAFE_TO_EVICT}=false to plan around them."

@@ -9,7 +9,7 @@ _NAMES = """
     default-scheduler gke.io/optimize-utilization-scheduler system-cluster-critical system-node-critical nodes
     gk3 gke aks eks eksctl nodegroup grp vmss https zones instanceGroups virtualMachineScaleSets internal
     gce aws azure hcloud hetzner kwok latest sha256 amd64 arm64 s390x fips linux windows
-    true false on-completion on-demand spot reserved fargate auto hybrid virtual-kubelet in notin
+    true false on-completion on-demand spot reserved fargate auto hybrid virtual-kubelet in notin DisruptionTarget
     Rollout argoproj.io ScaledObject ScaledJob keda.sh EC2NodeClass AKSNodeClass MachineSet MachineDeployment
     kubectl-client-side-apply kube-controller-manager argocd helm kustomize flux
     cron apache-kafka prometheus resource custom external object horizontal sigs gke-managed gmp

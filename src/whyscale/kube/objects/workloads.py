@@ -43,6 +43,19 @@ class Strategy(Wire):
     rolling_update: RollingUpdate = field(default_factory=RollingUpdate)
 
 
+class ConditionPattern(Wire):
+    type: str = ""
+
+
+class FailureRule(Wire):
+    action: str = ""
+    on_pod_conditions: tuple[ConditionPattern, ...] | None = None
+
+
+class FailurePolicy(Wire):
+    rules: tuple[FailureRule, ...] = ()
+
+
 class WorkloadSpec(Wire):
     replicas: Count | None = None
     parallelism: Count | None = None
@@ -53,6 +66,9 @@ class WorkloadSpec(Wire):
     strategy: Strategy | None = None
     update_strategy: Strategy | None = None
     paused: bool = False
+    backoff_limit: Count = 6
+    backoff_limit_per_index: Count | None = None
+    pod_failure_policy: FailurePolicy | None = None
 
 
 class JobTemplate(Wire):
@@ -61,6 +77,7 @@ class JobTemplate(Wire):
 
 class WorkloadStatus(Wire):
     replicas: Count = 0
+    failed: Count = 0
 
 
 class Workload(Object, kw_only=True):
@@ -82,6 +99,18 @@ class Workload(Object, kw_only=True):
     @property
     def replicas(self) -> int:
         return 1 if self.spec.replicas is None else self.spec.replicas
+
+    def survives_evictions(self, count: int) -> bool:
+        """A Job counts an evicted pod as failed, unless its first rule about disruptions says otherwise."""
+        if self.kind != "Job":
+            return True
+        for rule in self.spec.pod_failure_policy.rules if self.spec.pod_failure_policy else ():
+            if any(found.type == "DisruptionTarget" for found in rule.on_pod_conditions or ()):
+                if rule.action != "Count":
+                    return rule.action == "Ignore"
+                break
+        failed = self.status.failed if self.status else 0
+        return self.spec.backoff_limit_per_index != 0 and failed + count <= self.spec.backoff_limit
 
 
 def upgrade_replication_controller(controller: dict[str, Any]) -> dict[str, Any]:

@@ -21,6 +21,7 @@ _MESSAGES: dict[HoldReason | PodReason, str] = {
     HoldReason.DO_NOT_DISRUPT_POD: "a pod is annotated do-not-disrupt",
     HoldReason.POD_ARRIVING: "a pending or displaced pod is about to land there",
     HoldReason.SEVERAL_BUDGETS: "a pod has several PDBs, which the Eviction API refuses",
+    HoldReason.LAST_TRY: "an eviction would fail a Job for good",
     HoldReason.IGNORES_CORDON: "a pod could return in spite of a cordon",
     HoldReason.NOT_MODELLED: "a pod has another scheduler, a scheduling gate or a device claim",
     HoldReason.NO_PLACE: "a pod fits on no other node",
