@@ -1,5 +1,6 @@
 """Reads the settings file."""
 
+import json
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import Any
@@ -58,11 +59,21 @@ def settings_for(inventory: Inventory, stated: Config) -> Config:
 
 def _parse(text: str) -> Any:
     try:
-        return msgspec.json.Decoder(float_hook=_Unquoted).decode(text)
+        msgspec.json.decode(text)  # json alone lets through NaN, and half characters that nothing can print.
     except msgspec.DecodeError:
         from whyscale.kube.yaml import load_yaml
 
         return load_yaml(text, _Unquoted, unique_keys=True)
+    return json.loads(text, parse_float=_Unquoted, object_pairs_hook=_unique_keys)
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise ValueError(f"{key!r} is given twice; join the two")
+        mapping[key] = value
+    return mapping
 
 
 def _conform(value: Any, wanted: inspect.Type, path: str) -> Any:

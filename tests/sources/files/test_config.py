@@ -64,6 +64,7 @@ ERRORS = {
         "Did you mean allocatable",
     ),
     "a section given twice": ("karpenter: {}\nkarpenter: {}\n", "line 2: 'karpenter' is given twice"),
+    "and in JSON": ('{"karpenter": {}, "karpenter": {}}', "'karpenter' is given twice"),
     "a wrong type": ("nodeGroups: [{name: a, selector: {}, max: lots}]", r"`nodeGroups\[0\].max`"),
     "a missing key": ("nodeGroups: [{name: a}]", "`selector`"),
     "a bad time": ("now: yesterday", "`now` is 'yesterday', which is not a time"),
