@@ -25,3 +25,8 @@ def test_gos_own_form_reads_back(seconds):
 
 def test_instants_are_written_in_utc():
     assert rfc3339(86_400.5) == "1970-01-02T00:00:00Z"
+
+
+def test_an_instant_off_the_calendar_is_still_written():
+    """Go's zero time, in a zone east of UTC, falls before year 1."""
+    assert rfc3339(-62_135_600_400).endswith("0-12-31T23:00:00Z")

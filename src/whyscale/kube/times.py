@@ -1,8 +1,9 @@
 """Go's durations. Throughout the engine a duration is seconds and an instant is Unix seconds, both floats."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache
+from time import gmtime, strftime
 from typing import Annotated, TypeAlias
 
 import msgspec
@@ -36,4 +37,4 @@ def unix(time: datetime | None) -> float | None:
 
 
 def rfc3339(instant: float) -> str:
-    return datetime.fromtimestamp(instant, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime(instant))
