@@ -52,6 +52,7 @@ class Bench:
     def __init__(self, cluster: Cluster) -> None:
         self.cluster = cluster
         self.rest = Rest(cluster)
+        self.baseline = self.rest.size
         self.kept: list[Cure] = []
         self.work = 0
         self._last: tuple[tuple[Cure, ...], Rest, list[Effect]] | None = None
@@ -65,7 +66,7 @@ class Bench:
         if self._last is None or self._last[0] != every:  # What is kept has often just been tried.
             self.work += 2 * len(self.cluster.pods) + (10 * _KARPENTER_NODE if self.cluster.settings.karpenter else 200)
             changed, effects = apply_with_effects(self.cluster, Changes(patches=patches_of(every)))
-            self._last = every, Rest(changed), effects
+            self._last = every, self._rest_of(changed), effects
         _, rest, effects = self._last
         about = {ref for cure in cures for ref in (cure.subject, *cure.workloads)}
         outcome = Outcome(
@@ -80,6 +81,9 @@ class Bench:
             self.kept += cures
         return outcome
 
+    def _rest_of(self, cluster: Cluster) -> Rest:
+        return Rest(cluster)
+
 
 def bench_for(cluster: Cluster) -> Bench:
     return Bench(cluster) if len(cluster.pods) <= _MOST_PODS_REPLAYED else AtRest(cluster)
@@ -92,7 +96,13 @@ class AtRest(Bench):
 
     def __init__(self, cluster: Cluster) -> None:
         super().__init__(cluster)
+        self.rest.exhaust()  # Or a cure would get the credit for nodes that go anyway once they are tried again.
         self._settle()
+
+    def _rest_of(self, cluster: Cluster) -> Rest:
+        rest = Rest(cluster)
+        rest.exhaust()
+        return rest
 
     def _settle(self) -> None:
         self._controllers = Controllers(self.rest.placement)

@@ -7,11 +7,12 @@ from whyscale.cluster.cluster import Cluster
 from whyscale.cluster.node import Node
 from whyscale.karpenter.blockers import Blocker, Reason
 from whyscale.karpenter.candidates import Method
-from whyscale.kube.names import KARPENTER_POOL
+from whyscale.kube.names import DO_NOT_DISRUPT, KARPENTER_POOL
 from whyscale.kube.objects.karpenter import NodeBudget, NodePool
 from whyscale.kube.objects.meta import Ref
 from whyscale.paper.cures import Action, Cure, Obstacle, Risk, Withheld, patch_of
 from whyscale.paper.ownership import is_add_on
+from whyscale.paper.rest import irreplaceable
 from whyscale.paper.unpinning import DO_NOT_DISRUPT_CODE, Answer, Unpinner
 
 SETTLING = "10m"
@@ -71,6 +72,21 @@ class KarpenterCures:
         return Cure(
             code=_OF_POOLS[blocker.reason], action=action, risk=risk, subject=pool.ref, workloads=(), patches=(patch,)
         )
+
+
+def protections(cluster: Cluster) -> Iterator[Cure]:
+    """One for each bare pod on Karpenter's nodes that has none."""
+    body = {"metadata": {"annotations": {DO_NOT_DISRUPT: "true"}}}
+    for _, pod in irreplaceable(cluster):
+        if pod.shape.controller is None and pod.shape.annotations.get(DO_NOT_DISRUPT) != "true":
+            yield Cure(
+                code="karpenter-loses-bare-pod",
+                action=Action.PROTECT_BARE_POD,
+                risk=Risk.LOW,
+                subject=pod.workload,
+                workloads=(pod.workload,),
+                patches=(patch_of(cluster, pod.workload, "strategic", body),),
+            )
 
 
 def _forbids_for_good(budget: NodeBudget) -> bool:

@@ -15,7 +15,6 @@ from whyscale.fix.rightsizing import RightSizing
 from whyscale.fix.search import Search, Step
 from whyscale.fix.sizes import Sizing
 from whyscale.paper.cures import Action, Cure, Obstacle, Risk, Withheld
-from whyscale.paper.sizes import Size
 from whyscale.progress import Progress, silent
 
 _SHARE_FOR_CUTS = {Risk.LOW: 0.5, Risk.MEDIUM: 0.6, Risk.HIGH: 0.85}
@@ -44,7 +43,6 @@ def plan_fixes(
 ) -> Plan:
     search = Search(analysis, focus, namespace, progress)
     cluster, bench = search.cluster, search.bench
-    baseline = bench.rest.size
     fewer = [cure for cure in fewer_replicas(cluster, findings) if search.is_about(cure.workloads[0])]
     helpful = _helpful_alone(search, fewer)
 
@@ -55,7 +53,7 @@ def plan_fixes(
     alternatives = _take_or_set_aside(search, helpful)
 
     progress("Proving fixes", 0, None)
-    proof = _prove_gains(search, baseline)
+    proof = _prove_gains(search)
     unused, withheld = pins.unused()
     other_ways = list(filter(None, map(proof.gainful_alone, alternatives[: _ALTERNATIVES if bench.exact else 1])))
     other_ways += map(proof.alone, _repair_hpas(search, proof, findings, sizing))
@@ -64,16 +62,20 @@ def plan_fixes(
         proof.add_if_harmless(step)
     for step in (*proof.refuted, *unused[len(tried) :]):
         withheld += [Withheld(cure.code, cure.subject, Obstacle.FREES_NOTHING) for cure in step.cures]
+    for step in proof.destructive:
+        withheld += [Withheld(cure.code, cure.subject, Obstacle.DESTRUCTIVE) for cure in step.cures]
     withheld = sorted({found for found in withheld if found.obstacle is not Obstacle.SILENCED})
     nodes = proof.baseline.capacity.nodes, proof.size.capacity.nodes
     return Plan(proof.fixes, other_ways, withheld, *nodes, search.cut_short)
 
 
-def _prove_gains(search: Search, baseline: Size) -> Proof:
+def _prove_gains(search: Search) -> Proof:
     """Safest first, unless the search is exact and shows that a safe step gains only after a risky one."""
+    baseline = search.bench.baseline
     proof, safest_first = Proof(search.cluster, baseline), sorted(search.steps, key=lambda step: step.risk)
     proof.add_gains(safest_first)
-    holds = not proof.refuted and all(fix.exact for fix in proof.fixes) and proof.size == search.bench.rest.size
+    holds = all(fix.exact for fix in proof.fixes) and proof.size == search.bench.rest.size
+    holds = holds and not (proof.refuted or proof.destructive)
     if search.bench.exact and safest_first != search.steps and not holds:
         proof = Proof(search.cluster, baseline)
         proof.add_gains(search.steps)

@@ -5,6 +5,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from whyscale.cluster.cluster import Cluster
+from whyscale.fix.karpenter import protections
 from whyscale.fix.search import Step
 from whyscale.paper import Changes, apply_with_effects
 from whyscale.paper.changes import Effect
@@ -17,6 +18,8 @@ _PODS_REPLAYED = 200_000
 _FEWEST_REPLAYS = 3
 _KARPENTER_EFFORT = 4
 """How much longer it takes to come to rest."""
+_LEAST_GAIN = 0.5 / 730
+"""A saving below this would be shown as 0 a month."""
 
 
 class Fix(NamedTuple):
@@ -34,6 +37,7 @@ class Proof:
         self.baseline = self.size = baseline
         self.fixes: list[Fix] = []
         self.refuted: list[Step] = []
+        self.destructive: list[Step] = []
         self._effects: list[Effect] = []
 
     def add_gains(self, steps: Sequence[Step]) -> None:
@@ -56,11 +60,29 @@ class Proof:
         waiting: list[Step] = []
         for run in runs:
             waiting += run
-            size = self._replay([*(fix.step for fix in self.fixes), *waiting])
-            if size.weight < self.size.weight and size.is_as_safe_as(self.size):
-                self._accept(waiting, size)
+            steps, size = self._protected(waiting)
+            if size.lost - self.baseline.lost:
+                self.destructive += run
+                del waiting[-len(run) :]
+            elif size.weight < self.size.weight - _LEAST_GAIN and size.pending <= self.size.pending:
+                self._accept(steps, size)
                 waiting = []
         self.refuted += waiting
+
+    def _protected(self, steps: list[Step]) -> tuple[list[Step], Size]:
+        """Replays the steps. If a bare pod is lost, the first also protects all those that would have survived.
+
+        Any change reorders Karpenter's work across a large cluster, so protecting one pod would only expose another.
+        """
+        earlier = [fix.step for fix in self.fixes]
+        size = self._replay([*earlier, *steps])
+        if lost := size.lost - self.baseline.lost:
+            safe = self.baseline.lost.union(cure.subject for step in earlier for cure in step.cures)
+            cures = [cure for cure in protections(self._cluster) if cure.subject not in safe]
+            if lost.intersection(cure.subject for cure in cures):
+                steps = [steps[0]._replace(cures=(*cures, *steps[0].cures)), *steps[1:]]
+                size = self._replay([*earlier, *steps])
+        return steps, size
 
     def add_repairs(self, steps: Sequence[Step]) -> None:
         """An HPA that wakes may well need more nodes, and then its fix frees fewer than none."""

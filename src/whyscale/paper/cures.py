@@ -29,6 +29,7 @@ class Action(Enum):
     EVICT_DESPITE_VOLUMES = auto()
     """The volumes, for an autoscaler too old to be told their names."""
     EVICT_BARE_POD = auto()
+    PROTECT_BARE_POD = auto()
     DROP_OPT_OUT = auto()
     """Karpenter's annotation, if it is that one."""
     DROP_HOST_PORTS = auto()

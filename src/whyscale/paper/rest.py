@@ -1,6 +1,6 @@
 """Runs the node autoscalers until they have done all that they will."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from whyscale.cluster.budgets import Budget, Budgets
@@ -28,6 +28,20 @@ from whyscale.kube.objects.meta import Ref
 from whyscale.paper.sizes import Size, Tariff
 from whyscale.scheduler.node_table import positions
 from whyscale.scheduler.placement import Placement
+
+_MOST_SWEEPS = 3
+
+
+def irreplaceable(cluster: Cluster) -> Iterator[tuple[int, Pod]]:
+    """The bare pods on Karpenter's nodes, and those with a local volume, each with its node."""
+    return (
+        (at, pod)
+        for at, node in enumerate(cluster.nodes)
+        if KARPENTER_POOL in node.labels
+        for pod in cluster.pods_on[node.name]
+        if not (pod.is_daemon or pod.is_mirror or pod.shape.terminating)
+        and (pod.shape.controller is None or any(local_claims(cluster.storage, pod)))
+    )
 
 
 class Rest:
@@ -65,15 +79,7 @@ class Rest:
 
     @cached_property
     def _irreplaceable(self) -> list[tuple[int, Ref]]:
-        cluster = self._cluster
-        return [
-            (at, pod.workload)
-            for at, node in enumerate(cluster.nodes if self._karpenter else ())
-            if KARPENTER_POOL in node.labels
-            for pod in cluster.pods_on[node.name]
-            if not (pod.is_daemon or pod.is_mirror or pod.shape.terminating)
-            and (pod.shape.controller is None or any(local_claims(cluster.storage, pod)))
-        ]
+        return [(at, pod.workload) for at, pod in irreplaceable(self._cluster)] if self._karpenter else []
 
     def pinning(self, at: int) -> set[Ref] | None:
         """The workloads whose pods Cluster Autoscaler may not evict. None if something else keeps the node anyway."""
@@ -93,6 +99,12 @@ class Rest:
         if not (fleet := self._karpenter) or at not in fleet.members:
             return None
         return list(rule_blockers(fleet, disruption.candidate(fleet, at)))
+
+    def exhaust(self) -> None:
+        """Karpenter's forecast retries only the emptiest nodes. This takes the few gains that it leaves."""
+        for _ in range(_MOST_SWEEPS):
+            if not (self._karpenter and karpenter.shrink(self._karpenter)):
+                return
 
     def lacks_only_room(self, at: int) -> bool:
         return self.pinning(at) == set() or self.karpenter_blockers(at) == []

@@ -48,7 +48,8 @@ def fix_plan(cluster: Cluster, plan: Plan, explanation: Explanation) -> doc.FixP
 
 def _fix_report(cluster: Cluster, fix: Fix) -> doc.FixReport:
     cures, freed = fix.step.cures, fix.freed
-    workloads = list(dict.fromkeys(ref for cure in cures for ref in cure.workloads or (cure.subject,)))
+    gainful = (cure for cure in cures if cure.action is not Action.PROTECT_BARE_POD)
+    workloads = list(dict.fromkeys(ref for cure in gainful for ref in cure.workloads or (cure.subject,)))
     changes = [
         doc.ChangeReport(code=cure.code, subject=str(cure.subject), summary=summary, risk=risk)
         for cure in cures

@@ -45,6 +45,9 @@ def cure_words(cure: Cure) -> tuple[str, str]:
             return summary, f"{lost}, as is any local volume added later"
         case Action.EVICT_BARE_POD:
             return "Mark it safe-to-evict", "nothing recreates it once it is evicted"
+        case Action.PROTECT_BARE_POD:
+            summary = "First mark it do-not-disrupt, or Karpenter may destroy it as it repacks the nodes"
+            return summary, "its node is kept, even if it drifts, until the pod ends"
         case Action.DROP_OPT_OUT:
             lifted = names or 'safe-to-evict: "false"'
             return f"Lift {lifted}", "someone may have set it to protect work that cannot restart"
