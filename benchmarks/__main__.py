@@ -135,6 +135,7 @@ def simulate(seed):
     table("`simulate`", "Target", "Measured", "")
     for work, seconds, limit in (
         ("A day of 100 nodes under a daily load", simulation.daily_seconds(seed=seed), 10),
+        ("The same under Karpenter, with 800 types", simulation.daily_seconds(seed=seed, kind=UnderKarpenter), 10),
         ("Two weeks of bursts on one HPA", simulation.trace_seconds(), 3),
         ("`--tune` on a day", simulation.tune_seconds(seed=seed), 20),
     ):

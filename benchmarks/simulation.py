@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import whyscale
+from benchmarks.karpenter import UnderKarpenter
 from benchmarks.make_cluster import Generator
 from tests.support.builders import flatten, group, hpa, node, settings_file, usage, workload
 
@@ -23,9 +24,9 @@ _REQUESTS = {
 }
 
 
-def daily_seconds(nodes: int = 100, days: int = 1, seed: int = 1) -> float:
+def daily_seconds(nodes: int = 100, days: int = 1, seed: int = 1, kind: type[Generator] = Generator) -> float:
     """A generated cluster, with all its HPAs under the daily load."""
-    generator = Generator(nodes, seed)
+    generator = kind(nodes, seed)
     return _timed(generator.objects(), generator.config(), ["daily"], duration=f"{days}d")
 
 
@@ -77,6 +78,7 @@ def main() -> None:
     parser.add_argument("trace", nargs="?", type=Path, help="a CSV of time and requests")
     trace = parser.parse_args().trace
     print(f"a day of 100 nodes      {daily_seconds():5.2f} s")
+    print(f"the same, Karpenter     {daily_seconds(kind=UnderKarpenter):5.2f} s")
     print(f"a trace on one HPA      {trace_seconds(trace):5.2f} s")
     print(f"tuning on a day         {tune_seconds():5.2f} s")
     print(f"4 days over 4 × 1 day   {growth_with_duration():5.2f}")

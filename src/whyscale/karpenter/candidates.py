@@ -30,6 +30,8 @@ class Candidate(NamedTuple):
     pool: Pool | None
     pods: list[Pod]
     movable: list[Pod]
+    suspects: list[Pod]
+    """The few that may hold the node."""
     empty: bool
     price: float | None
     disruption: float
@@ -46,6 +48,7 @@ def candidate(fleet: Fleet, at: int) -> Candidate:
     node, member, pods = fleet.node(at), fleet.members[at], fleet.placement.pods_on(at)
     traits = list(map(fleet.rules.traits, pods))
     movable = [pod for pod, found in zip(pods, traits, strict=True) if found.movable]
+    suspects = [pod for pod, found in zip(pods, traits, strict=True) if found.may_block]
     price = fleet.catalogue.price_of(node)
     if price is None and _catalogue_is_whole(fleet):
         price = 0.0  # The offering is gone, so nothing is cheaper.
@@ -55,7 +58,8 @@ def candidate(fleet: Fleet, at: int) -> Candidate:
     else:
         left = min(1, max(0, 1 - (fleet.now - member.created) / member.lifetime)) if member.lifetime else 1
         empty, rank = not movable, (sum([found.cost for found in traits]) + fleet.finished_cost[node.name]) * left
-    return Candidate(at, node, member, fleet.pools.get(member.pool), pods, movable, empty, price, disruption, rank)
+    pool = fleet.pools.get(member.pool)
+    return Candidate(at, node, member, pool, pods, movable, suspects, empty, price, disruption, rank)
 
 
 def node_blockers(fleet: Fleet, found: Candidate) -> Iterator[Blocker]:
@@ -83,10 +87,8 @@ def node_blockers(fleet: Fleet, found: Candidate) -> Iterator[Blocker]:
 
 def pod_blockers(fleet: Fleet, found: Candidate) -> Iterator[Blocker]:
     """Upstream: ValidatePodsDisruptable."""
-    rules = fleet.rules
-    suspects = [pod for pod in found.pods if rules.traits(pod).may_block]
-    yield from filter(None, map(rules.opt_out, suspects))
-    yield from filter(None, map(rules.budget_block, suspects))
+    yield from filter(None, map(fleet.rules.opt_out, found.suspects))
+    yield from filter(None, map(fleet.rules.budget_block, found.suspects))
 
 
 def pool_blockers(fleet: Fleet, found: Candidate) -> Iterator[Blocker]:

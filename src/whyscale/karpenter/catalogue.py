@@ -49,6 +49,14 @@ class Market(NamedTuple):
     capacity_type: str
 
 
+class _Quote(NamedTuple):
+    best: Prices
+    launch: Prices
+    offered: Mask
+    order: NDArray[np.intp]
+    """The types by their best price."""
+
+
 class Catalogue:
     """Masks that its methods return must not be changed."""
 
@@ -69,7 +77,7 @@ class Catalogue:
         self._prices = np.where(available.reshape(size), self._listed, np.inf)
         self._amounts: dict[tuple[str, str], Amounts] = {}
         self._meeting: dict[tuple[str, Allowed], Mask] = {}
-        self._quotes: dict[tuple[Allowed, Allowed], tuple[Prices, Prices, Mask]] = {}
+        self._quotes: dict[tuple[Allowed, Allowed], _Quote] = {}
 
     def is_well_known(self, key: str) -> bool:
         """Whether the launch sets this label, so that a pool need not. Upstream: WellKnownLabels."""
@@ -96,18 +104,23 @@ class Catalogue:
         return types
 
     def offered(self, requirements: Requirements) -> Mask:
-        return self._quote(requirements)[2]
+        return self._quote(requirements).offered
 
     def best_prices(self, requirements: Requirements) -> Prices:
-        return self._quote(requirements)[0]
+        return self._quote(requirements).best
 
     def launch_prices(self, requirements: Requirements) -> Prices:
         """The dearest zone of the first capacity type on offer. Upstream: Offerings.WorstLaunchPrice."""
-        return self._quote(requirements)[1]
+        return self._quote(requirements).launch
 
     def by_price(self, types: Mask, requirements: Requirements) -> NDArray[np.intp]:
-        chosen = np.flatnonzero(types)
-        return chosen[self.best_prices(requirements)[chosen].argsort(kind="stable")]
+        order = self._quote(requirements).order
+        return order[types[order]]
+
+    def cheapest(self, types: Mask, requirements: Requirements, most: int) -> Mask:
+        kept = types.copy()
+        kept[self.by_price(types, requirements)[most:]] = False
+        return kept
 
     def offers(self, at: int, requirements: Requirements) -> list[tuple[float, Market]]:
         """What one type can be launched as, cheapest first."""
@@ -141,7 +154,7 @@ class Catalogue:
             row for row, (zone, kind) in enumerate(self.markets) if (not zone or zones.has(zone)) and kinds.has(kind)
         ]
 
-    def _quote(self, requirements: Requirements) -> tuple[Prices, Prices, Mask]:
+    def _quote(self, requirements: Requirements) -> _Quote:
         key = requirements.get(ZONE, ANY), requirements.get(CAPACITY_TYPE, ANY)
         if key not in self._quotes:
             rows = self._rows(requirements)
@@ -150,7 +163,7 @@ class Catalogue:
                 prices = self._prices[[row for row in rows if self.markets[row].capacity_type == kind]]
                 dearest = prices.max(axis=0, initial=-1, where=prices < np.inf)
                 launch = np.where(dearest >= 0, dearest, launch)
-            self._quotes[key] = best, launch, best < np.inf
+            self._quotes[key] = _Quote(best, launch, best < np.inf, best.argsort(kind="stable"))
         return self._quotes[key]
 
 

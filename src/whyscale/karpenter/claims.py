@@ -20,6 +20,7 @@ from whyscale.karpenter.topology import Constraint, Topology, rule_text
 from whyscale.kube.names import CAPACITY_TYPE, HOSTNAME, ZONE
 from whyscale.kube.quantity import Resources
 from whyscale.scheduler.node_table import Mask
+from whyscale.scheduler.placement import Placement, remembered
 
 
 class _Fit(NamedTuple):
@@ -47,15 +48,9 @@ class Claim:
 
         Upstream tests limits first. Here they come last, so that they are blamed only where raising them would help.
         """
-        if not self.pods and self._fleet.catalogue.priced and not self.pool.types.any():
-            return Miss(self.pool.name, Obstacle.NO_TYPES)
-        if miss := self._repels(ask):
+        if miss := self.mismatch(ask):
             return miss
-        requirements = self.requirements
-        if ask.requirements:
-            if miss := self._conflict(requirements, ask.requirements, Obstacle.REQUIREMENT):
-                return miss
-            requirements = joined(requirements, ask.requirements)
+        requirements = joined(self.requirements, ask.requirements) if ask.requirements else self.requirements
         for volumes in ask.volumes or ({},):
             fit = self._fit(ask, requirements, volumes, constraints, topology)
             if isinstance(fit, _Fit):
@@ -68,6 +63,14 @@ class Claim:
                 return None
         assert isinstance(fit, Miss)
         return fit
+
+    def mismatch(self, ask: Ask) -> Miss | None:
+        """What rules the pod out whatever its size, and wherever other pods are."""
+        if not self.pods and self._fleet.catalogue.priced and not self.pool.types.any():
+            return Miss(self.pool.name, Obstacle.NO_TYPES)
+        if (miss := self._repels(ask)) or not ask.requirements:
+            return miss
+        return self._conflict(self.requirements, ask.requirements, Obstacle.REQUIREMENT)
 
     def short_of_values(self, types: Mask) -> Miss | None:
         """Upstream: InstanceTypes.SatisfiesMinValues."""
@@ -180,6 +183,12 @@ class Claim:
         return Miss(
             self.pool.name, Obstacle.LIMIT, resource, catalogue.names([at])[0], needed, self._headroom[resource]
         )
+
+
+@remembered
+def turned_away(placement: Placement, fleet: Fleet, pool: Pool, ask: Ask) -> Miss | None:
+    """Why no new node of the pool could ever take the pod."""
+    return Claim(fleet, pool, {}, 0).mismatch(ask)
 
 
 def _clash(one: HostPort, other: HostPort) -> bool:

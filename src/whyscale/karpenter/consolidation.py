@@ -17,7 +17,7 @@ from whyscale.karpenter.claims import Claim
 from whyscale.karpenter.fleet import Fleet
 from whyscale.karpenter.provisioning import Launch, launch_of, truncated
 from whyscale.karpenter.requirements import ANY, Allowed, joined
-from whyscale.karpenter.simulation import Options, Solution, evicted_pods, simulate
+from whyscale.karpenter.simulation import Options, Solution, evicted_pods, leaves_too_soon, simulate
 from whyscale.kube.names import CAPACITY_TYPE
 
 SPOT_TYPES_NEEDED = 15
@@ -51,11 +51,7 @@ def stranded(fleet: Fleet, solution: Solution) -> Blocker | None:
         if pod not in fleet.waiting
     }
     for pod, at in solution.moves.items() if fleet.uninitialized else ():
-        if (
-            at in fleet.uninitialized
-            and pod not in fleet.waiting
-            and fleet.placement.node_of[pod] not in fleet.deleting
-        ):
+        if leaves_too_soon(fleet, pod, fleet.placement.node_of.get(pod), at):
             found.setdefault(pod.shape, Displaced(pod, uninitialized=fleet.node(at).name))
     displaced = tuple(sorted(found.values(), key=lambda one: fleet.rules.rank(one.pod)))
     return Blocker(Reason.PODS_DO_NOT_FIT, displaced[0].pod, displaced=displaced) if displaced else None

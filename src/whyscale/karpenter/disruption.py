@@ -15,9 +15,9 @@ from whyscale.karpenter.topology import Planned
 MOST_AT_ONCE = 101
 
 
-def next_command(fleet: Fleet) -> Command | None:
+def next_command(fleet: Fleet, everyone: list[Candidate] | None = None) -> Command | None:
     """What the next pass would do: the first method that finds anything ends it. Changes nothing."""
-    everyone = candidates(fleet)
+    everyone = everyone or candidates(fleet)
     ready = [found for found in everyone if may_consolidate(fleet, found)]
 
     def commands() -> Iterator[Command | None]:
@@ -103,8 +103,8 @@ def _consolidate(fleet: Fleet, leaving: Sequence[Candidate], underway: Planned |
     if not fleet.launching:
         return None
     pods = evicted_pods(fleet, [found.at for found in leaving])
-    solution = rehouse(fleet, leaving, pods, Options(most_claims=1, consolidating=True, underway=underway))
-    decision = decide(fleet, leaving, solution)
+    options = Options(most_claims=1, all_or_nothing=True, consolidating=True, underway=underway)
+    decision = decide(fleet, leaving, rehouse(fleet, leaving, pods, options))
     return None if isinstance(decision, Blocker) else decision
 
 

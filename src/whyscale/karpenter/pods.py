@@ -45,6 +45,18 @@ class PodRules:
         self._started = started
         self._traits: dict[Shape, Traits] = {}
         self._ranks: dict[Pod, tuple[int, int, float, str, str]] = {}
+        self._most_ranks = 2 * len(cluster.pods)
+
+    def advance(self, now: float) -> None:
+        """Moves on to a time at which the budgets may allow more, or less, and some pods are gone."""
+        self.now = now
+        self._traits = {
+            shape: traits
+            for shape, traits in self._traits.items()
+            if not traits.budgets or traits.budgets == self.budgets.covering(shape)
+        }
+        if len(self._ranks) > self._most_ranks:
+            self._ranks.clear()
 
     def traits(self, pod: Pod) -> Traits:
         return self._traits.get(pod.shape) or self._learn(pod)

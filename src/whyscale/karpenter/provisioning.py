@@ -106,7 +106,7 @@ def truncated(fleet: Fleet, solution: Solution) -> Solution:
     most = 600 if fleet.version in Karpenter.LISTS_600_TYPES else 60
     for claim in list(solution.claims):
         if np.count_nonzero(claim.types) > most:
-            claim.types = fleet.catalogue.table.only(fleet.catalogue.by_price(claim.types, claim.requirements)[:most])
+            claim.types = fleet.catalogue.cheapest(claim.types, claim.requirements, most)
             if not fleet.settings.relaxes_min_values and (miss := claim.short_of_values(claim.types)):
                 solution.claims.remove(claim)
                 solution.failed.update(dict.fromkeys(claim.pods, (miss,)))

@@ -4,7 +4,7 @@ Pods go largest first, each to the first existing node that takes it, else to a 
 when all of those fail does a pod give up a preference.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from whyscale.cluster.shape import Shape
 from whyscale.cluster.versions import Karpenter
 from whyscale.karpenter.asks import Ask
 from whyscale.karpenter.blockers import Displaced, Miss, Obstacle
-from whyscale.karpenter.claims import Claim
+from whyscale.karpenter.claims import Claim, turned_away
 from whyscale.karpenter.existing import prepared, within_allocatable
 from whyscale.karpenter.fleet import Fleet
 from whyscale.karpenter.topology import Constraint, Planned, Topology, TopologyCheck, constraints
@@ -41,6 +41,8 @@ class Options(NamedTuple):
     explain: bool = False
     most_claims: float = np.inf
     """Stops as soon as more are needed."""
+    all_or_nothing: bool = False
+    """Stops as soon as a pod is stranded for good."""
     consolidating: bool = False
     backwards: bool = False
     underway: Planned | None = None
@@ -52,10 +54,8 @@ def simulate(fleet: Fleet, leaving: Sequence[int], pods: Iterable[Pod], options:
     with placement.trial():
         queue = sorted(pods, key=fleet.rules.rank)
         origins = {pod: placement.node_of[pod] for pod in queue if pod in placement.node_of}
-        for pod in queue:
-            fleet.asks(pod.shape)
-        for pod in origins:
-            placement.remove(pod)
+        for shape in dict.fromkeys([pod.shape for pod in queue]):
+            fleet.asks(shape)
         return _Simulation(fleet, list(leaving), origins, options).solve(queue)
 
 
@@ -63,11 +63,29 @@ def evicted_pods(fleet: Fleet, nodes: Iterable[int]) -> list[Pod]:
     return [pod for at in nodes for pod in fleet.movable(at) if fleet.rules.can_ever_leave(pod)]
 
 
+def leaves_too_soon(fleet: Fleet, pod: Pod, origin: int | None, destination: int | None) -> bool:
+    """Only a pod that has to move anyway may count on a node that is still starting."""
+    return destination in fleet.uninitialized and pod not in fleet.waiting and origin not in fleet.deleting
+
+
+def _may_fit_later(shape: Shape) -> bool:
+    """Only spread and affinity can come to admit a pod because another has been placed."""
+    return bool(shape.spread or shape.affinity)
+
+
 class _Simulation:
     def __init__(self, fleet: Fleet, leaving: list[int], origins: dict[Pod, int], options: Options) -> None:
         self._fleet, self._leaving, self._origins, self._options = fleet, leaving, origins, options
         self._staying = fleet.placement.present.copy()
         self._staying[[*leaving, *fleet.deleting, *fleet.shunned]] = False
+        self._sources = set(origins.values())
+        self._aboard: dict[Shape, list[Pod]] = defaultdict(list)
+        """Still on nodes that take no pods. Most simulations end early, so they are lifted only once they matter."""
+        for pod, at in origins.items():
+            if self._staying[at]:
+                fleet.placement.remove(pod)
+            else:
+                self._aboard[pod.shape].append(pod)
         self._roomy = within_allocatable(fleet)
         self._open = self._staying & self._roomy
         self._starting = list(fleet.uninitialized)
@@ -93,13 +111,19 @@ class _Simulation:
                 fruitless = 0
                 if failed:
                     failed.pop(pod, None)
-                    # Only spread and affinity can come to admit a pod because another has been placed.
-                    hopeless = {shape: why for shape, why in hopeless.items() if not (shape.spread or shape.affinity)}
+                    hopeless = {shape: why for shape, why in hopeless.items() if not _may_fit_later(shape)}
             else:
                 failed[pod] = hopeless[pod.shape] = misses
                 queue.append(pod)
                 fruitless += 1
+            if self._options.all_or_nothing and self._is_stranded(pod, failed=misses is not None):
+                break
         return Solution(self._moves, self._claims, failed, self._displaced, self._topology.broke_tie)
+
+    def _is_stranded(self, pod: Pod, *, failed: bool) -> bool:
+        if failed:
+            return pod not in self._fleet.waiting and not _may_fit_later(pod.shape)
+        return leaves_too_soon(self._fleet, pod, self._origins.get(pod), self._moves.get(pod))
 
     def _place(self, pod: Pod) -> tuple[Miss, ...] | None:
         """None if it finds a place."""
@@ -107,6 +131,7 @@ class _Simulation:
         if fleet.refuses_device_claims and pod.shape.spec.resource_claims:
             self._displaced.setdefault(pod.shape, Displaced(pod, device_claims=True))
             return ()
+        self._lift(pod.shape)
         misses: tuple[Miss, ...] | None = ()
         for ask in fleet.asks(pod.shape):
             if (at := self._first(self._existing(pod, ask))) is not None:
@@ -123,6 +148,10 @@ class _Simulation:
                 self._explained += 1
         return misses
 
+    def _lift(self, shape: Shape) -> None:
+        for pod in self._aboard.pop(shape, ()):
+            self._fleet.placement.remove(pod)
+
     def _existing(self, pod: Pod, ask: Ask) -> Mask:
         found = prepared(self._fleet, ask)
         nodes = found.fixed & self._open
@@ -136,7 +165,12 @@ class _Simulation:
 
     def _constraints(self, ask: Ask) -> list[Constraint]:
         """A spread without a selector counts the pods that were there at the start, and none that is placed."""
-        found = constraints(self._fleet.placement, ask)
+        placement = self._fleet.placement
+        found = constraints(placement, ask)
+        for constraint in found:
+            if not self._sources.isdisjoint(constraint.peers):
+                for shape in [one for one in self._aboard if placement.tallies.counts_in(one, constraint.peers)]:
+                    self._lift(shape)
         if not ask.rules or not any(rule.lacks_selector for rule in ask.rules):
             return found
         moved = Counter(at for pod, at in self._moves.items() if pod.namespace == ask.shape.namespace)
@@ -163,6 +197,9 @@ class _Simulation:
                     self._full.add((claim, ask))
         misses = []
         for pool in fleet.launching:
+            if miss := turned_away(fleet.placement, fleet, pool, ask):
+                misses.append(miss)
+                continue
             if pool.name not in self._headroom:
                 self._headroom[pool.name] = fleet.headroom(pool, self._leaving)
             headroom = self._headroom[pool.name]

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from whyscale.cluster.pod import Pod
 from whyscale.karpenter.blockers import Blocker
 from whyscale.karpenter.budgets import next_change
-from whyscale.karpenter.candidates import Method, candidate
+from whyscale.karpenter.candidates import Candidate, Method, candidate
 from whyscale.karpenter.consolidation import Command
-from whyscale.karpenter.disruption import next_command, recheck
+from whyscale.karpenter.disruption import candidates, next_command, recheck
 from whyscale.karpenter.fleet import Fleet
 from whyscale.karpenter.provisioning import Decision, Launch, Outcome, forget_pending, provision
 from whyscale.karpenter.verdicts import judge_node, rule_blockers
@@ -133,11 +133,11 @@ class KarpenterLoop:
             return
         fleet, clock = self._fleet, self._world.clock
         self._machines.renew_rules()
-        while (command := next_command(fleet)) and command.method is Method.DRIFTED:
+        while (command := next_command(fleet, everyone := candidates(fleet))) and command.method is Method.DRIFTED:
             self._carry_out(command)
         self._looked = clock.now
         self._world.record.nodes_tried += len(fleet.members)
-        self._note_holds()
+        self._note_holds(everyone)
         if command:
             self._rechecking = True
             clock.at(clock.now + _RECHECK_AFTER, Turn.RECHECK, self._recheck, command)
@@ -158,12 +158,12 @@ class KarpenterLoop:
             for at in command.nodes:
                 fleet.enrol(at, replace(fleet.members[at], drifted=None))
 
-    def _note_holds(self) -> None:
+    def _note_holds(self, everyone: list[Candidate]) -> None:
         """Logs the rule that keeps each node, and sleeps until one runs out or a budget's window opens or closes."""
         fleet, world, holds = self._fleet, self._world, self._world.record.holds
         ends, due = [], []
-        for at in sorted(fleet.members):
-            blockers = list(rule_blockers(fleet, candidate(fleet, at)))
+        for found in sorted(everyone, key=lambda found: found.at):
+            at, blockers = found.at, list(rule_blockers(fleet, found))
             ends += [blocker.until for blocker in blockers if blocker.until]
             if blockers and all(blocker.until for blocker in blockers):
                 due.append(max(blocker.until or 0 for blocker in blockers))

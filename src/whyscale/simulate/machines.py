@@ -48,6 +48,7 @@ class PatientDrain(Drain):
 class Machines:
     def __init__(self, world: World, fleet: Fleet) -> None:
         self._world, self._fleet, self._placement = world, fleet, fleet.placement
+        fleet.rules = PodRules(world.cluster, fleet.version, fleet.now, world.budgets, world.started)
         self.booting: dict[int, None] = {}
         self._leaving: dict[int, float] = {}
         """When each was told to go."""
@@ -65,7 +66,7 @@ class Machines:
         """Brings the fleet up to date with the time, the budgets and the other autoscaler's drains."""
         world = self._world
         self._fleet.shunned = {at for at in world.closed if at not in self._fleet.members}
-        self._fleet.rules = PodRules(world.cluster, self._fleet.version, world.unix_now, world.budgets, world.started)
+        self._fleet.rules.advance(world.unix_now)
 
     def notice(self, at: int) -> None:
         """A pod came to the node or left it. Upstream: podevents.Controller."""
