@@ -276,6 +276,21 @@ def test_found_and_not_found(code, true, near, said):
     assert messages(report_on(near), code) == []
 
 
+LAUNCHES = {
+    "just begun": (["2026-03-02T11:59:55Z"], "info"),
+    "stuck for minutes": (["2026-03-02T11:55:00Z"], "warning"),
+    "one stuck and one just begun": (["2026-03-02T11:55:00Z", "2026-03-02T11:59:55Z"], "warning"),
+    "of unknown age": ([None], "warning"),
+}
+
+
+@pytest.mark.parametrize(("created", "severity"), LAUNCHES.values(), ids=LAUNCHES)
+def test_only_a_launch_that_drags_on_is_a_warning(created, severity):
+    claims = [UNLAUNCHED | {"metadata": metadata(f"new-{n}", creationTimestamp=at)} for n, at in enumerate(created)]
+    found = [found.severity for found in report_on(TWO, claims).findings if found.code == "karpenter-stalled"]
+    assert found == [severity]
+
+
 HELD_BY_A_PREFERENCE = {
     "nothing else keeps them": ([TWO], ["a", "b"]),
     "a larger pod has no room elsewhere": ([TWO, FULL], []),

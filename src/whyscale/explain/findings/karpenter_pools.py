@@ -16,6 +16,7 @@ from whyscale.kube.times import unix
 Blocked: TypeAlias = tuple[NodeVerdict, Blocker]
 
 _EAGER_SECONDS, _YOUNG_SECONDS, _RECENT_SECONDS, _CHURN = 60, 1800, 3600, 3
+_LAUNCH_SECONDS = 60
 
 
 def pool_ref(name: str) -> Ref:
@@ -42,11 +43,14 @@ def _by_pool(analysis: Analysis, *reasons: Reason) -> list[tuple[Ref, list[Block
 class KarpenterStalled(Finding, frozen=True, kw_only=True):
     code = "karpenter-stalled"
     reason: Reason
+    fresh: bool = False
+    """Every launch passes through this state for a few seconds, and these claims are that young."""
 
     @property
     def severity(self) -> Severity:
-        # Every launch passes through this state for a few seconds.
-        return Severity.WARNING if self.reason is Reason.NOT_SYNCED else Severity.ERROR
+        if self.reason is not Reason.NOT_SYNCED:
+            return Severity.ERROR
+        return Severity.INFO if self.fresh else Severity.WARNING
 
 
 def stalled(analysis: Analysis) -> Iterator[Finding]:
@@ -55,7 +59,9 @@ def stalled(analysis: Analysis) -> Iterator[Finding]:
     fleet = karpenter.fleet
     if claims := tuple(claim.ref for claim in fleet.unlaunched):
         nodes = held(karpenter.blocked_by(Reason.NOT_SYNCED))
-        yield KarpenterStalled(subjects=claims, nodes=nodes, reason=Reason.NOT_SYNCED)
+        oldest = min(unix(claim.metadata.creation_timestamp) or 0 for claim in fleet.unlaunched)
+        fresh = fleet.now - oldest < _LAUNCH_SECONDS
+        yield KarpenterStalled(subjects=claims, nodes=nodes, reason=Reason.NOT_SYNCED, fresh=fresh)
     if not fleet.launching and (pools := [pool.source.ref for pool in fleet.pools.values() if not pool.static]):
         nodes = held(karpenter.blocked_by(Reason.NO_READY_POOL))
         yield KarpenterStalled(subjects=tuple(sorted(pools)), nodes=nodes, reason=Reason.NO_READY_POOL)
