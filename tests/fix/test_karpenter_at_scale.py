@@ -3,6 +3,7 @@
 from benchmarks.karpenter import UnderKarpenter
 from tests.karpenter.builders import PROTECTED, local_volume, machine, mounting, pool, settings
 from tests.support.builders import cluster_of, pod, workload
+from whyscale.fix import proof as proving
 from whyscale.fix.bench import AtRest
 from whyscale.fix.proof import Proof
 from whyscale.fix.search import Step
@@ -48,6 +49,14 @@ def test_a_step_that_destroys_data_does_not_take_later_ones_with_it():
     proof = proved("ab", stores, workload("web", ["a3", "b0", "b1", "b2", "b3"]))
     assert [step.cures[0].code for step in proof.destructive] == ["a"]
     assert [fix.step.cures[0].code for fix in proof.fixes] == ["b"]
+
+
+def test_a_run_shares_its_saving_with_steps_that_get_no_whole_node(monkeypatch):
+    monkeypatch.setattr(proving, "_PODS_REPLAYED", 0)
+    monkeypatch.setattr(proving, "_FEWEST_REPLAYS", 1)
+    full = [workload(at, [at], cpu="2", host_port=80) for at in ("a0", "a1", "a2", "a3", "b0", "b1")]
+    proof = proved("ab", full, workload("web", ["b2", "b3"]))
+    assert sorted((fix.freed.nodes, round(fix.freed.hourly_price, 3) > 0) for fix in proof.fixes)[0] == (0, True)
 
 
 def test_no_cure_gets_the_credit_for_what_the_forecast_left(monkeypatch):

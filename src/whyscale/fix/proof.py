@@ -119,8 +119,10 @@ class Proof:
 
     def _accept(self, steps: list[Step], size: Size) -> None:
         freed, self.size = self.size.beyond(size), size
-        nodes = _shares(freed.nodes, [max(step.freed, 1) for step in steps])
-        weights = [abs(count) for count in nodes] if freed.nodes else [1] * len(steps)
+        weights = [max(step.freed, 1) for step in steps]
+        nodes = _shares(freed.nodes, weights)
+        if not self._cluster.settings.karpenter:  # Under it, a step that frees no node may still make one cheaper.
+            weights = [abs(count) for count in nodes] if freed.nodes else [1] * len(steps)
         for step, count, weight, cpu, memory in zip(
             steps, nodes, weights, _shares(freed.millicores, weights), _shares(freed.memory, weights), strict=True
         ):

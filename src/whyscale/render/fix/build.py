@@ -48,7 +48,7 @@ def fix_plan(cluster: Cluster, plan: Plan, explanation: Explanation) -> doc.FixP
 
 def _fix_report(cluster: Cluster, fix: Fix) -> doc.FixReport:
     cures, freed = fix.step.cures, fix.freed
-    gainful = (cure for cure in cures if cure.action is not Action.PROTECT_BARE_POD)
+    gainful = [cure for cure in cures if cure.action is not Action.PROTECT_BARE_POD]
     workloads = list(dict.fromkeys(ref for cure in gainful for ref in cure.workloads or (cure.subject,)))
     changes = [
         doc.ChangeReport(code=cure.code, subject=str(cure.subject), summary=summary, risk=risk)
@@ -63,7 +63,7 @@ def _fix_report(cluster: Cluster, fix: Fix) -> doc.FixReport:
     ]
     told = [effect for effect in fix.effects if effect.what is not Happening.NOT_ROLLED_OUT]
     return doc.FixReport(
-        codes=list(dict.fromkeys(cure.code for cure in cures)),
+        codes=list(dict.fromkeys(cure.code for cure in (*gainful, *cures))),
         subjects=list(dict.fromkeys(map(str, (*workloads, *(patch.ref for patch in patches))))),
         title=listed(list(map(called, workloads)), most=2),
         risk="; ".join(dict.fromkeys(change.risk for change in changes)),
