@@ -113,6 +113,13 @@ def test_no_forecast_is_headlined_when_no_autoscaler_was_found():
     assert "<strong>2</strong>" in page_of(node("n1"), node("n2"), clusterAutoscaler=None)
 
 
+def test_nodes_whose_pods_were_not_read_get_no_figures_and_no_map():
+    report = explained(node("a"), completeInput=False)
+    assert report.nodes[0].resources == report.cluster.resources == {}
+    assert 'id="nodes"' in page_of(node("a"))
+    assert 'id="nodes"' not in page_of(node("a"), completeInput=False)
+
+
 def test_a_list_past_its_budget_says_how_much_it_leaves_out():
     noise = random.Random(1)
     source = long_list(

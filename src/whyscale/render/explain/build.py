@@ -42,9 +42,8 @@ def explanation(analysis: Analysis, findings: list[Finding], focus: Focus) -> do
     scaled = scaled_object_reports(analysis, filter(focus.shows_scaled_object, analysis.scaled_objects))
     pending = [pending_report(analysis, pod) for pod in cluster.pending if focus.shows_pod(pod)]
     causes, finding_reports = _causes(focus.findings(findings), focus, len(every_node))
-    totals = {resource: summed([node.resources[resource] for node in every_node]) for resource in (CPU, MEMORY)}
-    # Without every pod, a total would pass for a nearly empty cluster.
-    about = cluster_report(cluster, totals if forecast else {})
+    totalled = (CPU, MEMORY) if forecast else ()
+    about = cluster_report(cluster, {name: summed([node.resources[name] for node in every_node]) for name in totalled})
     of_hpa = focus.subject is not None and focus.subject.kind in ("HorizontalPodAutoscaler", "ScaledObject")
     judges_nodes = forecast is not None and bool(pending or (nodes and not of_hpa))
     karpenter = analysis.karpenter

@@ -62,6 +62,7 @@ class NodeReport(Part, frozen=True, kw_only=True):
     in_forecast: bool = False
     """It is among the nodes that go when they are removed one after another."""
     resources: dict[str, Share]
+    """Empty if the input lacks some pods, since a partial sum would pass for a nearly empty node."""
     pods: int
     caveats: list[CaveatReport] = []
     own_word: OwnWord | None = None

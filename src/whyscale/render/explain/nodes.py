@@ -79,7 +79,7 @@ def _unjudged(cluster: Cluster, node: Node) -> NodeReport:
         state="unknown",
         summary="not judged",
         message="It cannot be judged, because the input does not hold all the pods.",
-        resources=shares(cluster, node),
+        resources={},
         pods=len(cluster.pods_on[node.name]),
     )
 

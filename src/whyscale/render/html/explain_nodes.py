@@ -44,7 +44,8 @@ class NodeMap:
     def __init__(self, report: Explanation, invocation: Invocation) -> None:
         self._report, self._invocation = report, invocation
         order = list(LEGEND)
-        self._nodes = sorted(report.nodes, key=lambda node: (order.index(_colour(node)), _shares(node)[0], node.name))
+        counted = (node for node in report.nodes if node.resources)
+        self._nodes = sorted(counted, key=lambda node: (order.index(_colour(node)), _shares(node)[0], node.name))
         self.positions = {node.name: position for position, node in enumerate(self._nodes)}
         self.colours = {node.name: _colour(node) for node in self._nodes}
         self._causes: dict[str, dict[str, None]] = {}
