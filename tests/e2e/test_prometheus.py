@@ -39,6 +39,7 @@ def samples_at(now):
         yield series(MEMORY, OLD_POD), (3 if now == NOW - DAY - 420 else 1) * GIB
     if now > NOW - HOUR:
         yield series(MEMORY, "young-0"), GIB
+        yield series(MEMORY, "hungry-0"), 4 * GIB
 
 
 def varint(number):
@@ -115,9 +116,10 @@ def test_a_cut_stays_above_the_peak_of_a_pod_that_is_gone(url, tmp_path, sampled
     assert "peak over 2 days: 3Gi" in found["changes"][0]["summary"]
 
 
-def test_an_hour_of_history_is_still_weak_evidence(url, tmp_path):
-    [found] = fix(url, tmp_path, "young").json["fixes"]
-    assert found["riskLevel"] == "high"
+@pytest.mark.parametrize(("name", "use", "risk"), [("young", GIB, "medium"), ("hungry", 4 * GIB, "high")])
+def test_an_hour_of_history_is_still_weak_evidence(url, tmp_path, name, use, risk):
+    [found] = fix(url, tmp_path, name).json["fixes"]
+    assert (found["riskLevel"], requested(found) >= 3 * use) == (risk, risk == "medium")
     assert "less than a day is weak evidence" in found["risk"]
 
 
