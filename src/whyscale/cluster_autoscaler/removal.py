@@ -77,7 +77,7 @@ def rehome(fleet: Fleet, at: int, pods: Sequence[Pod]) -> Rehoming:
             ordered, cursor, node_order = pods, at, None
             if seed:
                 chance = np.random.default_rng(seed)
-                ordered = [pods[position] for position in chance.permutation(len(pods))]
+                ordered = [pods[position] for position in chance.permutation(len(pods)).tolist()]
                 cursor, node_order = 0, chance.permutation(len(destinations))
             with placement.trial():
                 return _attempt(fleet, ordered, destinations, cursor, node_order, past_failures=past_failures)

@@ -38,7 +38,8 @@ class AttachLimit(Check):
         return node, self._with(needed=int(self._new_volumes()[node]), available=int(self._room()[node]))
 
     def _room(self) -> Amounts:
-        return np.maximum(self._limits - self._attached, 0)
+        room: Amounts = np.maximum(self._limits - self._attached, 0)
+        return room
 
     def _new_volumes(self) -> Amounts:
         new = np.full(len(self._limits), len(self._volumes), np.int64)

@@ -51,7 +51,8 @@ def _scorer(placement: Placement, cpu: int, memory: int, packs: bool) -> Scorer:
             total += (size - left if packs else left) * MAX_SCORE // size
         if packs:  # A resource that a node lacks has scored as full.
             total -= MAX_SCORE * (len(parts) - offered.take(nodes))
-        return total // offered.take(nodes)
+        total //= offered.take(nodes)
+        return total
 
     return score
 
